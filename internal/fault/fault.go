@@ -1,0 +1,75 @@
+// Package fault names the ways in which a run fails or warns.
+package fault
+
+import (
+	"errors"
+	"fmt"
+)
+
+// Code is the stable name of a failure or a warning, as it appears in a report.
+type Code string
+
+// Failures that stop a run before its first step.
+const (
+	CheckFailed     Code = "check-failed"
+	InvalidParams   Code = "invalid-params"
+	InvalidConfig   Code = "invalid-config"
+	BrowserNotFound Code = "browser-not-found"
+)
+
+// Failures of a step.
+const (
+	Timeout            Code = "timeout"
+	AssertFailed       Code = "assert-failed"
+	BadValue           Code = "bad-value"
+	BadHoleValue       Code = "bad-hole-value"
+	WrongElement       Code = "wrong-element"
+	FormatMismatch     Code = "format-mismatch"
+	LoopLimit          Code = "loop-limit"
+	DialogMissing      Code = "dialog-missing"
+	DialogUnexpected   Code = "dialog-unexpected"
+	MissingSecret      Code = "missing-secret"
+	InvalidStore       Code = "invalid-store"
+	NavigationFailed   Code = "navigation-failed"
+	DownloadFailed     Code = "download-failed"
+	ModelError         Code = "model-error"
+	CaptchaUnavailable Code = "captcha-unavailable"
+	BrowserClosed      Code = "browser-closed"
+	ScriptError        Code = "script-error"
+	CaptureFailed      Code = "capture-failed"
+)
+
+// Warnings.
+const (
+	AmbiguousSelector Code = "ambiguous-selector"
+	DialogDismissed   Code = "dialog-dismissed"
+)
+
+// Error is a failure that the user can act on.
+type Error struct {
+	Code    Code
+	Message string
+	// Hints are further lines of help, such as selectors that would have matched.
+	Hints []string
+}
+
+// New returns an Error with a formatted message.
+func New(code Code, format string, args ...any) *Error {
+	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+// WithHint adds a line of help, and returns e.
+func (e *Error) WithHint(format string, args ...any) *Error {
+	e.Hints = append(e.Hints, fmt.Sprintf(format, args...))
+	return e
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// CodeOf returns the code of the Error in err's chain, or "" if there is none.
+func CodeOf(err error) Code {
+	if e, ok := errors.AsType[*Error](err); ok {
+		return e.Code
+	}
+	return ""
+}

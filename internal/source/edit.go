@@ -1,0 +1,46 @@
+package source
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// Apply returns text with the edits made. They may come in any order, and must not overlap.
+func Apply(text string, edits []Edit) string {
+	edits = slices.Clone(edits)
+	slices.SortStableFunc(edits, func(a, b Edit) int {
+		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.End, b.End))
+	})
+	var out strings.Builder
+	out.Grow(len(text))
+	done := 0
+	for _, edit := range edits {
+		out.WriteString(text[done:edit.Start])
+		out.WriteString(edit.Text)
+		done = edit.End
+	}
+	out.WriteString(text[done:])
+	return out.String()
+}
+
+// LineStart returns the offset at which the line that holds offset begins.
+func LineStart(text string, offset int) int {
+	return strings.LastIndexAny(text[:offset], "\r\n") + 1
+}
+
+// LineEnd returns the offset of the line break after offset, or the end of text.
+func LineEnd(text string, offset int) int {
+	if i := strings.IndexAny(text[offset:], "\r\n"); i >= 0 {
+		return offset + i
+	}
+	return len(text)
+}
+
+// LineBreak returns the line ending that text uses, so that edits can keep to it.
+func LineBreak(text string) string {
+	if strings.HasPrefix(text[LineEnd(text, 0):], "\r\n") {
+		return "\r\n"
+	}
+	return "\n"
+}
