@@ -1,0 +1,145 @@
+package value
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/flow-lsp/flow-lsp/internal/source"
+)
+
+// Parse reads one JSON value, after a byte-order mark if there is one. It refuses
+// what would lose data: a repeated key, or an integer that a float cannot hold.
+func Parse(data []byte) (Value, error) {
+	if err := CheckSize(len(data)); err != nil {
+		return nil, err
+	}
+	data = bytes.TrimPrefix(data, []byte(source.BOM))
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(data))
+	v, err := read(decoder)
+	offset := int(decoder.InputOffset())
+	if err == nil {
+		rest := bytes.TrimLeft(data[offset:], " \t\r\n")
+		if len(rest) == 0 {
+			return v, nil
+		}
+		offset, err = len(data)-len(rest), errors.New("more text follows the JSON value")
+	}
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		offset, err = int(syntax.ByteOffset), syntax.Err
+	}
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		offset, err = len(data), errors.New("the JSON ends too early")
+	}
+	at := source.NewLines(string(data)).Position(offset, source.Characters)
+	return nil, fmt.Errorf("line %d, column %d: %w", at.Line+1, at.Column+1, err)
+}
+
+// From converts anything that encoding/json can write. A map's keys come sorted.
+func From(data any) (Value, error) {
+	text, err := json.Marshal(data)
+	if err != nil {
+		return nil, err
+	}
+	return read(jsontext.NewDecoder(bytes.NewBuffer(text)))
+}
+
+// Plain returns v as encoding/json would decode it, with maps and slices.
+func Plain(v Value) any {
+	switch v := v.(type) {
+	case *List:
+		items := make([]any, len(v.items))
+		for i, item := range v.items {
+			items[i] = Plain(item)
+		}
+		return items
+	case *Object:
+		fields := make(map[string]any, len(v.keys))
+		for key, field := range v.fields {
+			fields[key] = Plain(field)
+		}
+		return fields
+	}
+	return v
+}
+
+func read(decoder *jsontext.Decoder) (Value, error) {
+	token, err := decoder.ReadToken()
+	if err != nil {
+		return nil, err
+	}
+	if decoder.StackDepth() > MaxDepth {
+		return nil, errTooDeep()
+	}
+	switch token.Kind() {
+	case 't', 'f':
+		return token.Bool(), nil
+	case '"':
+		return token.String(), nil
+	case '0':
+		return ParseNumber(token.String())
+	case '[':
+		return readList(decoder)
+	case '{':
+		return readObject(decoder)
+	}
+	return nil, nil
+}
+
+// ParseNumber reads a well-formed number, and refuses an integer that a float would round.
+func ParseNumber(text string) (Value, error) {
+	n, _ := strconv.ParseFloat(text, 64) // out of range, it is infinite
+	digits := strings.TrimPrefix(text, "-")
+	if math.Abs(n) > maxExact && isDigits(digits) && !isExact(strings.TrimLeft(digits, "0"), math.Abs(n)) {
+		return nil, fmt.Errorf("the integer %.40s is too large to hold exactly; write it as a string", text)
+	}
+	return Finite(n)
+}
+
+// isExact reports whether n both is those digits and prints as them.
+func isExact(digits string, n float64) bool {
+	return digits == strconv.FormatFloat(n, 'f', 0, 64) && digits == formatNumber(n)
+}
+
+func readList(decoder *jsontext.Decoder) (Value, error) {
+	list := &List{}
+	for decoder.PeekKind() != ']' {
+		item, err := read(decoder)
+		if err != nil {
+			return nil, err
+		}
+		list.items, list.measure = append(list.items, item), list.holding("", item)
+		if err := list.check(); err != nil {
+			return nil, err
+		}
+	}
+	_, err := decoder.ReadToken()
+	return list, err
+}
+
+func readObject(decoder *jsontext.Decoder) (Value, error) {
+	var fields Builder
+	for decoder.PeekKind() != '}' {
+		token, err := decoder.ReadToken()
+		if err != nil {
+			return nil, err
+		}
+		key := token.String()
+		field, err := read(decoder)
+		if err == nil {
+			err = fields.Set(key, field)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	_, err := decoder.ReadToken()
+	return fields.Object(), err
+}
