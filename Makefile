@@ -1,0 +1,69 @@
+SHELL := bash
+export PATH := $(CURDIR)/.tools/bin:$(PATH)
+
+INSTALL := scripts/install
+RACE_PACKAGES := ./lsp/... ./exec/...
+
+.PHONY: build demo extension generate lint lint-go lint-js lint-grammar test test-go test-editors test-tools bench
+
+# The binary, at bin/flow-lsp.
+build:
+	@$(INSTALL) go
+	go build -o bin/flow-lsp ./cmd/flow-lsp
+
+# Checks an example that has mistakes, and runs one in Chromium.
+demo: build
+	@$(INSTALL) chromium
+	@scripts/demo
+
+# The VS Code extension, packaged.
+extension: node_modules/.package-lock.json
+	npm run --silent --workspace vscode-extension package
+
+# The parser, from grammar/grammar.js, and every other generated file.
+generate:
+	@$(INSTALL) go tree-sitter
+	cd grammar && tree-sitter generate --abi 14 --js-runtime native
+	go generate ./...
+
+# Every linter and test. Downloads go on while Go compiles.
+test:
+	@$(MAKE) --no-print-directory --jobs 3 build extension test-tools
+	@$(MAKE) --no-print-directory --keep-going lint test-go test-editors
+
+test-tools: node_modules/.package-lock.json
+	@$(INSTALL) chromium golangci-lint tree-sitter nvim code-server
+
+lint: lint-go lint-js lint-grammar
+
+lint-go:
+	@$(INSTALL) go golangci-lint
+	! gofmt -l $$(go list -f '{{.Dir}}/*.go' ./...) | sed 's/$$/ needs gofmt/' | grep .
+	golangci-lint run
+
+lint-js: node_modules/.package-lock.json
+	npm run --silent lint
+	npm run --silent typecheck
+
+lint-grammar:
+	@$(INSTALL) tree-sitter
+	scripts/check-parser
+	cd grammar && tree-sitter test --overview-only
+
+test-go: node_modules/.package-lock.json
+	@$(INSTALL) go chromium
+	go test $$(go list ./... | grep -vxF "$$(go list $(RACE_PACKAGES))")
+	go test -race $(RACE_PACKAGES)
+
+test-editors: build extension
+	@$(INSTALL) chromium nvim code-server
+	node --test --test-concurrency 1 --test-reporter spec test/editors/*.test.mjs
+
+# Ratios to ruff, actionlint, yaml-language-server and Playwright. `make bench ONLY=server` runs one table.
+bench: build node_modules/.package-lock.json
+	@$(INSTALL) chromium ruff actionlint yaml-language-server
+	go run ./bench $(ONLY)
+
+node_modules/.package-lock.json: package-lock.json
+	@$(INSTALL) node
+	npm ci --ignore-scripts --loglevel error
