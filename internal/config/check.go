@@ -1,0 +1,168 @@
+package config
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/flow-lsp/flow-lsp/internal/finding"
+	"github.com/flow-lsp/flow-lsp/internal/source"
+	"github.com/flow-lsp/flow-lsp/internal/yamltree"
+)
+
+// unknown stands in the cleaned tree for a value that had a mistake.
+var unknown = &yamltree.Node{}
+
+// checker compares a tree with the table of keys, and returns a copy that holds only what is valid.
+type checker struct {
+	text     string
+	findings []finding.Finding
+	hidden   []source.Span
+	// reported keeps a mistake in an anchored value from being repeated for each alias.
+	reported map[source.Span]bool
+}
+
+// report adds a finding. The result is valid until the next one.
+func (c *checker) report(at source.Span, format string, args ...any) *finding.Finding {
+	if c.reported[at] {
+		return &finding.Finding{}
+	}
+	c.reported[at] = true
+	c.findings = append(c.findings, finding.New(finding.InvalidConfig, at, fmt.Sprintf(format, args...)))
+	return &c.findings[len(c.findings)-1]
+}
+
+// value checks node, which messages call label. What is missing from it is reported at its key.
+func (c *checker) value(key *Key, label string, at source.Span, node *yamltree.Node) *yamltree.Node {
+	if key.isSecret {
+		return c.secret(key, label, at, node)
+	}
+	isScalar := node.Kind < yamltree.List
+	switch {
+	case key.Type == Anything:
+		return node
+	case key.Type == Mapping && (node.Kind == yamltree.Mapping || node.Kind == yamltree.Null):
+		return c.mapping(key, label, at, node)
+	case node.Kind == yamltree.Null && (key.Required || key.Values != nil):
+		c.report(at, "%s needs a value, such as `%s`", label, key.Example)
+	case node.Kind == yamltree.Null, key.Type == Flag && node.Kind == yamltree.Bool:
+		return node
+	case key.Type == List && node.Kind == yamltree.List:
+		return c.list(key, label, node)
+	case key.Type == Text && isScalar:
+		return c.scalar(key, label, node)
+	case key.Type == Flag:
+		c.report(node.Span, "%s must be `true` or `false`", label)
+	default:
+		c.hide(node)
+		wanted := map[Type]string{Text: "text", List: "a list", Mapping: "a mapping"}[key.Type]
+		c.report(c.firstLine(node.Span), "%s must be %s, such as `%s`", label, wanted, key.Example)
+	}
+	return unknown
+}
+
+func (c *checker) firstLine(span source.Span) source.Span {
+	return source.Span{Start: span.Start, End: source.LineEnd(c.text[:span.End], span.Start)}
+}
+
+func (c *checker) scalar(key *Key, label string, node *yamltree.Node) *yamltree.Node {
+	if node.Anchored != nil {
+		node = node.Anchored
+	}
+	switch problem := key.format.problem(node.Text); {
+	case key.Values != nil && !slices.Contains(key.Values, node.Text):
+		f := c.report(node.Span, "%s must be %s", label, finding.List(key.Values, "or"))
+		if nearest := finding.Nearest(node.Text, key.Values); nearest != "" {
+			f.Fixes = replaceWith(node, nearest)
+		}
+	case key.nonEmpty && strings.TrimSpace(node.Text) == "":
+		c.report(node.Span, "%s is empty; give it a value, such as `%s`", label, key.Example)
+	case problem != "":
+		c.report(node.Span, "%s must %s", label, problem)
+	default:
+		return node
+	}
+	return unknown
+}
+
+func (c *checker) list(key *Key, label string, node *yamltree.Node) *yamltree.Node {
+	if key.nonEmpty && len(node.Items) == 0 {
+		c.report(node.Span, "%s is empty; give it items, such as `%s`", label, key.Example)
+		return unknown
+	}
+	clean := &yamltree.Node{Kind: yamltree.List}
+	for _, item := range node.Items {
+		if item.Kind == yamltree.Null && item.Text == "" {
+			c.report(item.Span, "an item of %s is empty; give it a value, or remove it", label)
+		} else if item = c.value(key.Each, "an item of "+label, item.Span, item); item != unknown {
+			clean.Items = append(clean.Items, item)
+		}
+	}
+	return clean
+}
+
+func (c *checker) mapping(key *Key, label string, at source.Span, node *yamltree.Node) *yamltree.Node {
+	clean := &yamltree.Node{Kind: yamltree.Mapping}
+	hasStrayKey := false
+	for _, entry := range node.Entries {
+		name := *entry.Key
+		if problem := key.names.problem(name.Text); problem != "" {
+			c.report(name.Span, "the name `%s` must %s", name.Text, problem)
+		}
+		child := key.Key(name.Text)
+		if child == nil {
+			if key == Root() && strings.HasPrefix(name.Text, "x-") {
+				continue // a place for anchors
+			}
+			// Reading a misspelt key as the one that was meant keeps flows from being blamed for it.
+			child = c.unknownKey(key, label, entry)
+			hasStrayKey = hasStrayKey || child == nil
+			if child == nil || node.Get(child.Name) != nil || clean.Get(child.Name) != nil {
+				continue
+			}
+			name.Text = child.Name
+		}
+		clean.Entries = append(clean.Entries, yamltree.Entry{Key: &name, Value: c.value(child, "`"+name.Text+"`", name.Span, entry.Value)})
+	}
+	for _, child := range key.Keys {
+		switch {
+		case clean.Get(child.Name) != nil:
+		case hasStrayKey: // which may be this one, under another name or wrongly indented
+			clean.Entries = append(clean.Entries, yamltree.Entry{Key: &yamltree.Node{Text: child.Name}, Value: unknown})
+		case child.Required:
+			c.report(at, "%s needs a `%s`, such as `%s: %s`", label, child.Name, child.Name, child.Example)
+		}
+	}
+	return clean
+}
+
+// unknownKey reports a key that its mapping does not have, and returns the one that was probably meant, or nil.
+func (c *checker) unknownKey(parent *Key, label string, entry yamltree.Entry) *Key {
+	name := entry.Key
+	names := make([]string, len(parent.Keys))
+	for i, key := range parent.Keys {
+		names[i] = key.Name
+	}
+	nearest := finding.Nearest(name.Text, names)
+	if nearest == "" || parent.Key(nearest).Type == Mapping {
+		c.hide(entry.Value)
+	}
+	switch {
+	case nearest != "":
+		c.report(name.Span, "%s has no key `%s`; did you mean `%s`?", label, name.Text, nearest).Fixes = replaceWith(name, nearest)
+		return parent.Key(nearest)
+	case entry.Value.Kind == yamltree.Null && (parent.isSecret || strings.Contains(name.Text, ":")):
+		// As in `{ hunter2 }` or `{ env:NAME }`, the key may really be a value.
+		c.hide(name)
+		c.report(name.Span, "this is not a key of %s, whose keys are %s, each followed by `:` and a space", label, finding.List(names, "and"))
+	case parent.Name == "rules":
+		c.report(name.Span, "`%s` is not the code of a diagnostic; `flow-lsp explain` lists them", name.Text)
+	default:
+		c.report(name.Span, "%s has no key `%s`; its keys are %s", label, name.Text, finding.List(names, "and"))
+	}
+	return nil
+}
+
+func replaceWith(node *yamltree.Node, text string) []finding.Fix {
+	return []finding.Fix{{Title: "Change to `" + text + "`", Edits: []source.Edit{{Span: node.Inner(), Text: text}}}}
+}

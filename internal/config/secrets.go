@@ -1,0 +1,101 @@
+package config
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/flow-lsp/flow-lsp/internal/source"
+	"github.com/flow-lsp/flow-lsp/internal/yamltree"
+)
+
+// secret checks where a secret comes from. Whatever is wrong there may be the secret itself, so none of it is shown.
+func (c *checker) secret(key *Key, label string, at source.Span, node *yamltree.Node) *yamltree.Node {
+	if node.Kind != yamltree.Mapping && node.Kind != yamltree.Null {
+		c.hide(node)
+		c.report(node.Span, "a secret's value cannot be written in this file; say where %s comes from, with `{ env: NAME }` or `{ command: [program, argument] }`", label)
+		return unknown
+	}
+	before := len(c.findings)
+	clean := c.mapping(key, label, at, node)
+	env, command := clean.Get("env"), clean.Get("command")
+	given := func(n *yamltree.Node) bool { return n != nil && n.Kind != yamltree.Null }
+	switch {
+	case len(c.findings) > before || env == unknown || command == unknown:
+		c.hide(node)
+	case given(env) && given(command):
+		c.report(at, "%s has both `env` and `command`; keep one", label)
+	case !given(env) && !given(command):
+		c.report(at, "%s needs `env` or `command` to say where it comes from, such as `%s`", label, key.Example)
+	}
+	return clean
+}
+
+// hide keeps the scalars of a value out of excerpts. Keys stay, so that the reader can find the place.
+func (c *checker) hide(node *yamltree.Node) {
+	switch {
+	case node.Anchored != nil:
+		c.hide(node.Anchored)
+	case node.Kind < yamltree.List:
+		c.hidden = append(c.hidden, node.Span)
+	default:
+		for _, item := range node.Items {
+			c.hide(item)
+		}
+		for _, entry := range node.Entries {
+			c.hide(entry.Value)
+		}
+	}
+}
+
+// secretLines finds what may be a secret by indentation alone, for a text that is
+// not YAML or repeats a key: a password with odd characters is a likely cause of that.
+func secretLines(text string) []source.Span {
+	var hidden []source.Span
+	outerIndent := -1
+	lines := source.NewLines(text)
+	for i := range lines.Count() {
+		span := lines.Span(i)
+		line := text[span.Start:span.End]
+		content := strings.TrimLeft(line, " \t")
+		indent := len(line) - len(content)
+		if content == "" || content[0] == '#' {
+			continue
+		}
+		from := indent
+		if outerIndent < 0 || indent <= outerIndent && line[0] != '\t' {
+			outerIndent, from = -1, secretKeyOffset(line)
+			if from < 0 {
+				continue
+			}
+			outerIndent = indent
+		}
+		if _, value, found := strings.Cut(line[from:], ":"); found {
+			from = len(line) - len(strings.TrimLeft(value, " \t"))
+		}
+		hidden = append(hidden, source.Span{Start: span.Start + from, End: span.End})
+	}
+	return hidden
+}
+
+// secretKeyOffset returns where line first has a word that a secret may follow, or -1.
+func secretKeyOffset(line string) int {
+	if at := compiled(`(?i)(secret|api_?key|passw|token)\w*["']?\s*:`).FindStringIndex(line); at != nil {
+		return at[0]
+	}
+	return -1
+}
+
+// joined sorts spans, drops the empty ones, and unites those that overlap.
+func joined(spans []source.Span) []source.Span {
+	slices.SortFunc(spans, func(a, b source.Span) int { return cmp.Compare(a.Start, b.Start) })
+	var result []source.Span
+	for _, span := range spans {
+		if last := len(result) - 1; last >= 0 && span.Start <= result[last].End {
+			result[last].End = max(result[last].End, span.End)
+		} else if span.End > span.Start {
+			result = append(result, span)
+		}
+	}
+	return result
+}

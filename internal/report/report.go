@@ -1,0 +1,118 @@
+// Package report writes findings for people and for tools.
+package report
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"iter"
+
+	"github.com/flow-lsp/flow-lsp/internal/finding"
+	"github.com/flow-lsp/flow-lsp/internal/project"
+	"github.com/flow-lsp/flow-lsp/internal/source"
+)
+
+// Result is what a check found.
+type Result struct {
+	// Files are in the order of their paths.
+	Files []*project.File
+	// Checked counts flows and named files, but not the configurations and schemas that came with them.
+	Checked int
+	// Fixed counts the findings that were fixed, and so are gone.
+	Fixed    int
+	Troubles []Trouble
+	// Strict makes warnings fail.
+	Strict bool
+	// Version is the program's.
+	Version string
+}
+
+// Trouble is something that kept a command from doing its job on a path.
+type Trouble struct {
+	Path string
+	Err  error
+}
+
+func (t Trouble) Error() string { return project.Relative(t.Path) + ": " + t.Err.Error() }
+
+// Failed reports whether any finding fails the check.
+func (r *Result) Failed() bool {
+	return r.count(finding.Error) > 0 || r.Strict && r.count(finding.Warning) > 0
+}
+
+func (r *Result) count(severity finding.Severity) (n int) {
+	for _, file := range r.Files {
+		for i := range file.Findings {
+			if file.Findings[i].Severity == severity {
+				n++
+			}
+		}
+	}
+	return n
+}
+
+type writer func(w io.Writer, p Palette, r *Result) error
+
+var formats = []struct {
+	name  string
+	write writer
+}{{"text", writeText}, {"concise", writeConcise}, {"json", writeJSON}, {"github", writeGitHub}, {"sarif", writeSARIF}, {"junit", writeJUnit}}
+
+// Formats returns the names that Write takes.
+func Formats() []string {
+	names := make([]string, len(formats))
+	for i, format := range formats {
+		names[i] = format.name
+	}
+	return names
+}
+
+// Write writes a result in one of the Formats. Text for people leaves Troubles to the caller.
+func Write(w io.Writer, name string, r *Result) error {
+	for _, format := range formats {
+		if format.name == name {
+			buffered := bufio.NewWriterSize(w, 64<<10)
+			if err := format.write(buffered, PaletteFor(w), r); err != nil {
+				return err
+			}
+			return buffered.Flush()
+		}
+	}
+	return fmt.Errorf("unknown format %q", name)
+}
+
+// place is a span as reports give it: counted from 1, in characters.
+type place struct {
+	Line      int `json:"line"`
+	Column    int `json:"column"`
+	EndLine   int `json:"endLine"`
+	EndColumn int `json:"endColumn"`
+}
+
+// placed is a finding with the means to say where it is.
+type placed struct {
+	*finding.Finding
+	path  string
+	lines *source.Lines
+}
+
+func (f placed) placeOf(span source.Span) place {
+	start, end := f.lines.Position(span.Start, source.Characters), f.lines.Position(span.End, source.Characters)
+	return place{start.Line + 1, start.Column + 1, end.Line + 1, end.Column + 1}
+}
+
+func findingsIn(files ...*project.File) iter.Seq[placed] {
+	return func(yield func(placed) bool) {
+		for _, file := range files {
+			if len(file.Findings) == 0 {
+				continue
+			}
+			path, lines := project.Relative(file.Path), source.NewLines(file.Text)
+			for i := range file.Findings {
+				if !yield(placed{&file.Findings[i], path, lines}) {
+					return
+				}
+			}
+		}
+	}
+}

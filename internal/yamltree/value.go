@@ -1,0 +1,91 @@
+package yamltree
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/flow-lsp/flow-lsp/internal/source"
+)
+
+// Get returns the value of a mapping's key, or nil. It may be called on nil, as may the methods below.
+func (n *Node) Get(key string) *Node {
+	for _, entry := range n.All() {
+		if entry.Key.Text == key {
+			return entry.Value
+		}
+	}
+	return nil
+}
+
+// All returns a mapping's entries.
+func (n *Node) All() []Entry {
+	if n == nil {
+		return nil
+	}
+	return n.Entries
+}
+
+// String returns a scalar's text. A Null has none.
+func (n *Node) String() string {
+	if n == nil || n.Kind == Null {
+		return ""
+	}
+	return n.Text
+}
+
+// Strings returns the text of each item of a list.
+func (n *Node) Strings() []string {
+	if n == nil {
+		return nil
+	}
+	var texts []string
+	for _, item := range n.Items {
+		texts = append(texts, item.Text)
+	}
+	return texts
+}
+
+// Inner returns the span of a scalar without its quotes.
+func (n *Node) Inner() source.Span {
+	if n.Quoted && n.Anchored == nil {
+		return source.Span{Start: n.Start + 1, End: n.End - 1}
+	}
+	return n.Span
+}
+
+// Value returns the node as decoded JSON. A number that would not survive
+// that, such as 007 or a 20-digit account number, stays text.
+func (n *Node) Value() any {
+	if n == nil {
+		return nil
+	}
+	switch n.Kind {
+	case Bool:
+		return strings.EqualFold(n.Text, "true")
+	case Number:
+		digits := strings.TrimLeft(n.Text, "+-")
+		padded := len(digits) > 1 && digits[0] == '0' && digits[1] != '.'
+		number, err := strconv.ParseFloat(n.Text, 64)
+		inexact := math.Abs(number) >= 1<<53 && !strings.ContainsAny(digits, ".eE")
+		if err != nil || padded || inexact {
+			return n.Text
+		}
+		return number
+	case String:
+		return n.Text
+	case List:
+		items := make([]any, len(n.Items))
+		for i, item := range n.Items {
+			items[i] = item.Value()
+		}
+		return items
+	case Mapping:
+		fields := make(map[string]any, len(n.Entries))
+		for _, entry := range n.Entries {
+			fields[entry.Key.Text] = entry.Value.Value()
+		}
+		return fields
+	}
+	return nil
+}
