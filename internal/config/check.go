@@ -10,6 +10,9 @@ import (
 	"github.com/flow-lsp/flow-lsp/internal/yamltree"
 )
 
+// anchorsPrefix starts the top-level keys that are ignored, and so can hold anchors.
+const anchorsPrefix = "x-"
+
 // unknown stands in the cleaned tree for a value that had a mistake.
 var unknown = &yamltree.Node{}
 
@@ -111,8 +114,8 @@ func (c *checker) mapping(key *Key, label string, at source.Span, node *yamltree
 		}
 		child := key.Key(name.Text)
 		if child == nil {
-			if key == Root() && strings.HasPrefix(name.Text, "x-") {
-				continue // a place for anchors
+			if key == Root() && strings.HasPrefix(name.Text, anchorsPrefix) {
+				continue
 			}
 			// Reading a misspelt key as the one that was meant keeps flows from being blamed for it.
 			child = c.unknownKey(key, label, entry)

@@ -4,4 +4,4 @@ package project
 
 import "os"
 
-func keepOwner(*os.File, os.FileInfo) {}
+func keepOwner(string, os.FileInfo) {}

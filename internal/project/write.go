@@ -4,6 +4,8 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+
+	"github.com/flow-lsp/flow-lsp/internal/atomicfile"
 )
 
 // Rewrite replaces a file's text, so that a reader or a crash sees the old or the new
@@ -13,7 +15,7 @@ func Rewrite(path, text string) error {
 	if err != nil {
 		return Cause(err)
 	}
-	// A rename would get past a read-only file.
+	// Opening it first respects a read-only file, which a rename would get past.
 	original, err := os.OpenFile(path, os.O_WRONLY, 0)
 	if err != nil {
 		return Cause(err)
@@ -22,15 +24,9 @@ func Rewrite(path, text string) error {
 	if err := errors.Join(err, original.Close()); err != nil {
 		return Cause(err)
 	}
-	temporary, err := os.CreateTemp(filepath.Dir(path), ".flow-lsp-*.tmp")
-	if err != nil {
+	if err := atomicfile.Write(path, []byte(text), info.Mode()); err != nil {
 		return Cause(err)
 	}
-	defer os.Remove(temporary.Name())
-	keepOwner(temporary, info)
-	_, err = temporary.WriteString(text)
-	if err := errors.Join(err, temporary.Chmod(info.Mode()), temporary.Sync(), temporary.Close()); err != nil {
-		return Cause(err)
-	}
-	return os.Rename(temporary.Name(), path)
+	keepOwner(path, info)
+	return nil
 }

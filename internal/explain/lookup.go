@@ -1,0 +1,71 @@
+package explain
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/flow-lsp/flow-lsp/internal/fault"
+	"github.com/flow-lsp/flow-lsp/internal/finding"
+)
+
+// runCodes are the failures and warnings of a run, which people see in the same brackets as a finding's code.
+var runCodes = []struct {
+	code    fault.Code
+	meaning string
+}{
+	{fault.CheckFailed, "The flow has errors, so it was not started. `flow-lsp --check` shows them."},
+	{fault.InvalidParams, "The params could not be read, or do not fit the flow's params schema."},
+	{fault.BrowserNotFound, "No Chromium, Chrome or Edge could be started. `flow-lsp doctor` says what to install."},
+	{fault.Timeout, "A step ran out of time. The message says what was in the way: no match, hidden, disabled, moving or covered."},
+	{fault.AssertFailed, "An `assert` was false. The message shows the values that it compared."},
+	{fault.BadValue, "An operator or a step was given a value that it cannot use, such as `null` for `fill`."},
+	{fault.BadHoleValue, "A hole outside quotes in CSS was given more than letters, digits, `_` and `-`. Put it inside quotes."},
+	{fault.WrongElement, "The selector found an element that the step cannot act on, such as a button for `fill`."},
+	{fault.FormatMismatch, "The extracted text still did not fit its `format` at the timeout, and there is no `default`."},
+	{fault.LoopLimit, "A `while` without `max` was still going after 100 passes."},
+	{fault.DialogMissing, "The body of a `when` raised no dialog in time."},
+	{fault.DialogUnexpected, "The body of a `when` raised a dialog of another type, or one too many."},
+	{fault.MissingSecret, "A secret's variable is not set, or its command failed. `flow-lsp doctor` lists what is unset."},
+	{fault.InvalidStore, "At the end of the run, the store did not fit the flow's store schema."},
+	{fault.NavigationFailed, "A page could not be opened: the site is down, or its address is wrong."},
+	{fault.DownloadFailed, "A download did not start, or did not finish."},
+	{fault.ModelError, "The model is not configured, could not be reached, or gave no usable answer."},
+	{fault.CaptchaUnavailable, "`solve_captcha` has neither a visible browser nor a `captcha.command`."},
+	{fault.BrowserClosed, "The browser or its tab was closed, or crashed, during the run."},
+	{fault.AmbiguousSelector, "A warning: a selector matched several visible elements, and the first was used."},
+	{fault.DialogDismissed, "A warning: a dialog opened outside any `when`, and was dismissed."},
+}
+
+// Lookup returns the text that explains a code, of a finding or of a run.
+func Lookup(name string) (string, error) {
+	name = strings.ToLower(name)
+	if code := finding.Code(name); code.Default() != "" {
+		return For(code).Text(), nil
+	}
+	var names []string
+	for _, run := range runCodes {
+		if string(run.code) == name {
+			return fmt.Sprintf("%s (in a run)\n\n%s\n", name, run.meaning), nil
+		}
+		names = append(names, string(run.code))
+	}
+	for _, code := range finding.Codes() {
+		names = append(names, string(code))
+	}
+	if nearest := finding.Nearest(name, names); nearest != "" {
+		return "", fmt.Errorf("there is no code `%s`; did you mean `%s`?", name, nearest)
+	}
+	return "", fmt.Errorf("there is no code `%s`; `flow-lsp explain` lists them", name)
+}
+
+// Index lists every code with a sentence about it.
+func Index() string {
+	var out strings.Builder
+	for _, code := range finding.Codes() {
+		fmt.Fprintf(&out, "%-24s %-8s %s\n", code, code.Default(), For(code).Summary)
+	}
+	for _, run := range runCodes {
+		fmt.Fprintf(&out, "%-24s %-8s %s\n", run.code, "run", firstSentence(run.meaning))
+	}
+	return out.String()
+}
