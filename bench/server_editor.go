@@ -1,0 +1,192 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"go.lsp.dev/uri"
+)
+
+// A languageServer is a server, with the file that it is given and the line that is typed into it.
+type languageServer struct {
+	name     string
+	command  []string
+	settings object
+	pushes   bool // it cannot be asked for diagnostics
+
+	file, languageID string
+	generate         func(seed uint64, lines int) string
+	// typed goes in as a new line above the first line past the middle that matches above,
+	// whose first group is the indentation.
+	typed string
+	above *regexp.Regexp
+}
+
+// An editor has one file open in one server, and types in it.
+type editor struct {
+	languageServer
+	client *lspClient
+	uri    uri.URI
+	// startup is the milliseconds from the start of the process to the first diagnostics.
+	startup float64
+
+	version, line, indent int
+	keystrokes            int
+	// sawFindings says whether a half-typed line was ever reported.
+	sawFindings bool
+}
+
+// openEditor starts the server on a file of that many lines, in which it must find nothing.
+func openEditor(ctx context.Context, folder string, server languageServer, lines int) (*editor, error) {
+	text := server.generate(1, lines)
+	path := filepath.Join(folder, server.file)
+	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
+		return nil, err
+	}
+	process := exec.CommandContext(ctx, server.command[0], server.command[1:]...)
+	process.Dir = folder
+
+	start := time.Now()
+	client, err := startLSPClient(process, server.settings)
+	if err != nil {
+		return nil, err
+	}
+	e := &editor{languageServer: server, client: client, uri: uri.File(path)}
+	err = e.open(uri.File(folder), text)
+	e.startup = millisecondsSince(start)
+	if err == nil {
+		err = e.openLine(strings.Split(text, "\n"))
+	}
+	if err != nil {
+		client.close()
+		return nil, err
+	}
+	return e, nil
+}
+
+func (e *editor) open(folder uri.URI, text string) error {
+	_, err := e.client.call("initialize", object{
+		"processId":        os.Getpid(),
+		"rootUri":          folder,
+		"workspaceFolders": []object{{"uri": folder, "name": "bench"}},
+		"capabilities": object{
+			"workspace": object{"configuration": true},
+			"textDocument": object{
+				"diagnostic": object{},
+				"completion": object{"completionItem": object{"snippetSupport": true, "documentationFormat": []string{"markdown"}}},
+			},
+		},
+	})
+	if err != nil {
+		return err
+	}
+	document := object{"uri": e.uri, "languageId": e.languageID, "version": 0, "text": text}
+	err = errors.Join(e.client.notify("initialized", object{}), e.client.notify("textDocument/didOpen", object{"textDocument": document}))
+	if err != nil {
+		return err
+	}
+	return e.awaitDiagnostics(true)
+}
+
+// openLine makes an indented, empty line in the middle of the file.
+func (e *editor) openLine(lines []string) error {
+	middle := len(lines) / 2
+	offset := slices.IndexFunc(lines[middle:], e.above.MatchString)
+	if offset < 0 {
+		return fmt.Errorf("no line of %s matches %s", e.file, e.above)
+	}
+	e.line = middle + offset
+	indentation := e.above.FindStringSubmatch(lines[e.line])[1]
+	e.indent = len(indentation)
+	if err := e.change(0, 0, indentation+"\n"); err != nil {
+		return err
+	}
+	return e.awaitDiagnostics(false)
+}
+
+// written is how much of the line stands. It is typed to its end, deleted to its start, and typed again.
+func (e *editor) written() int {
+	phase := e.keystrokes % (2 * len(e.typed))
+	return min(phase, 2*len(e.typed)-phase)
+}
+
+// keystroke types or deletes one character, and gives the milliseconds until its diagnostics have arrived.
+func (e *editor) keystroke() (float64, error) {
+	before := e.written()
+	e.keystrokes++
+	after := e.written()
+	kept := min(before, after)
+
+	start := time.Now()
+	if err := e.change(e.indent+kept, e.indent+before, e.typed[kept:after]); err != nil {
+		return 0, err
+	}
+	err := e.awaitDiagnostics(after == len(e.typed))
+	return millisecondsSince(start), err
+}
+
+func (e *editor) change(from, to int, text string) error {
+	e.version++
+	return e.client.notify("textDocument/didChange", object{
+		"textDocument":   object{"uri": e.uri, "version": e.version},
+		"contentChanges": []object{{"range": object{"start": e.position(from), "end": e.position(to)}, "text": text}},
+	})
+}
+
+func (e *editor) position(column int) object { return object{"line": e.line, "character": column} }
+
+func (e *editor) awaitDiagnostics(wantNone bool) error {
+	var payload json.RawMessage
+	var err error
+	if e.pushes {
+		var message lspMessage
+		message, err = e.client.await("textDocument/publishDiagnostics")
+		payload = message.Params
+	} else {
+		payload, err = e.client.call("textDocument/diagnostic", object{"textDocument": object{"uri": e.uri}})
+	}
+	if err != nil {
+		return err
+	}
+	var report struct{ Items, Diagnostics []json.RawMessage }
+	if err := json.Unmarshal(payload, &report); err != nil {
+		return err
+	}
+	findings := slices.Concat(report.Items, report.Diagnostics)
+	if wantNone && len(findings) > 0 {
+		return fmt.Errorf("%s found something in a valid file: %s", e.name, findings[0])
+	}
+	e.sawFindings = e.sawFindings || len(findings) > 0
+	return nil
+}
+
+// completion types on to where an editor would ask for completion, and gives the milliseconds that the list takes.
+func (e *editor) completion() (float64, error) {
+	for {
+		if _, err := e.keystroke(); err != nil {
+			return 0, err
+		}
+		if n := e.written(); n == 1 || n > 0 && strings.ContainsRune("$.", rune(e.typed[n-1])) {
+			break
+		}
+	}
+	start := time.Now()
+	list, err := e.client.call("textDocument/completion",
+		object{"textDocument": object{"uri": e.uri}, "position": e.position(e.indent + e.written())})
+	took := millisecondsSince(start)
+	if err == nil && !strings.Contains(string(list), `"label"`) {
+		err = fmt.Errorf("%s completes nothing after %q", e.name, e.typed[:e.written()])
+	}
+	return took, err
+}
+
+func (e *editor) peakMemory() (float64, error) { return peakMemory(e.client.process.Process.Pid) }
