@@ -28,7 +28,8 @@ func orOtherLanguage(text string, problem *Problem) *Problem {
 		c.failWithFix(start, end, instead, "an attribute goes in brackets; write `%s`", instead)
 	default:
 		path := strings.TrimLeft(whole, "(.")
-		isXPath := strings.ContainsAny(whole, "/@") && checkXPath(text) == nil
+		isXPath := strings.HasPrefix(text[problem.Start:], "/") || strings.HasPrefix(path, "/")
+		isXPath = isXPath && !strings.Contains(text[:problem.Start], "[") && checkXPath(text) == nil
 		if !isXPath && (!strings.HasPrefix(path, "/") || strings.HasPrefix(path, "/*")) {
 			return problem
 		}

@@ -186,7 +186,7 @@ func (p *cssParser) textMatches() filter {
 // formula reads An+B, and the list after `of` where that is allowed.
 func (p *cssParser) formula(known pseudo) {
 	start := p.pos
-	if rest := p.text[start:]; hasHole(rest[:unbracketed(rest, '(', ')')]) {
+	if end := strings.IndexAny(p.text[start:], "()"); end > 0 && hasHole(p.text[start:start+end]) {
 		// Even where its tokens end depends on the values.
 		p.skipArguments()
 		return

@@ -45,8 +45,22 @@ func (c *cursor) failWithFix(start, end int, replacement, format string, args ..
 	if hasHole(c.text[start:end]) {
 		replacement = ""
 	}
-	message := strings.ReplaceAll(fmt.Sprintf(format, args...), holeMark, "{…}")
-	c.problem = &Problem{Start: start, End: end, Message: message, Replacement: replacement}
+	for i, arg := range args {
+		if text, ok := arg.(string); ok {
+			args[i] = excerpt(text)
+		}
+	}
+	c.problem = &Problem{Start: start, End: end, Message: fmt.Sprintf(format, args...), Replacement: replacement}
+}
+
+// excerpt fits a piece of a selector into a message's one line.
+func excerpt(text string) string {
+	const limit = 160
+	text = strings.NewReplacer(holeMark, "{…}", "\r", " ", "\n", " ").Replace(text)
+	if len(text) > limit {
+		return cutBytes(text, limit) + "…"
+	}
+	return text
 }
 
 // peek returns the next byte, or 0 at the end.
@@ -125,7 +139,11 @@ func (c *cursor) unexpected(wanted string) {
 	case r == '\u00a0':
 		found, replacement = "a non-breaking space", " "
 	case strings.ContainsRune(curlyQuotes, r):
-		found, replacement = "the curly quote "+found+"; write `'`", "'"
+		found = "the curly quote " + found + "; write `'`"
+		rest := c.text[c.pos+size:]
+		if length := strings.IndexAny(rest, curlyQuotes); length >= 0 && !strings.Contains(rest[:length], "'") {
+			size, replacement = 2*size+length, "'"+rest[:length]+"'"
+		}
 	case !unicode.IsPrint(r):
 		found = strconv.QuoteRune(r)
 	}

@@ -1,0 +1,11 @@
+// Gives every element a name to be known by, once the page and its frames have loaded.
+addEventListener("load", () => {
+  let next = 0;
+  const number = (elements) => {
+    for (const element of elements) {
+      Element.prototype.setAttribute.call(element, "data-n", `${element.localName}-${next++}`);
+      if (element.shadowRoot instanceof ShadowRoot) number(element.shadowRoot.querySelectorAll("*"));
+    }
+  };
+  number(Document.prototype.querySelectorAll.call(document, "*"));
+});
