@@ -95,8 +95,8 @@ func (c *checker) list(key *Key, label string, node *yamltree.Node) *yamltree.No
 	}
 	clean := &yamltree.Node{Kind: yamltree.List}
 	for _, item := range node.Items {
-		if item.Kind == yamltree.Null && item.Text == "" {
-			c.report(item.Span, "an item of %s is empty; give it a value, or remove it", label)
+		if item.Kind == yamltree.Null {
+			c.report(item.Span, "an item of %s has no value; remove it, or write it in quotes", label)
 		} else if item = c.value(key.Each, "an item of "+label, item.Span, item); item != unknown {
 			clean.Items = append(clean.Items, item)
 		}

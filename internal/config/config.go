@@ -86,7 +86,7 @@ func Parse(text string) (*Config, []finding.Finding) {
 			config = decode(root)
 		}
 	}
-	config.Hidden = joined(c.hidden)
+	config.Hidden = joined(append(c.hidden, addressPasswords(text)...))
 	slices.SortStableFunc(c.findings, func(a, b finding.Finding) int { return cmp.Compare(a.Start, b.Start) })
 	return config, c.findings
 }

@@ -39,7 +39,7 @@ var (
 	globPattern   = format{valid: doublestar.ValidatePattern, advice: "be a pattern such as `drafts/**`, with every `[` and `{` closed"}
 	serverAddress = format{expands: true, valid: func(text string) bool { return webAddress(text) != nil },
 		advice: "be an address that starts with `https://` or `http://`"}
-	pageAddress = format{expands: true, valid: isPageAddress,
+	pageAddress = format{expands: true, valid: IsPageAddress,
 		advice: "be an address that starts with `https://` or `http://`, or a local path that starts with `./` or `../`"}
 	origin = format{expands: true, advice: "be a scheme and a host with no path, such as `https://billing.example.com`", valid: func(text string) bool {
 		address := webAddress(text)
@@ -78,7 +78,8 @@ func webAddress(text string) *url.URL {
 	return address
 }
 
-func isPageAddress(text string) bool {
+// IsPageAddress reports whether text, with its variables filled in, can be the `url` of a platform.
+func IsPageAddress(text string) bool {
 	for _, prefix := range []string{"./", "../", "file://", "about:", "data:"} {
 		if strings.HasPrefix(text, prefix) {
 			return true

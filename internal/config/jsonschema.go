@@ -1,5 +1,7 @@
 package config
 
+//go:generate go test -run TestJSONSchemaIsCurrent -update
+
 type object = map[string]any
 
 // JSONSchema returns the schema of the configuration, for editors that have no flow-lsp.

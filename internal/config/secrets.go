@@ -11,6 +11,16 @@ import (
 
 // secret checks where a secret comes from. Whatever is wrong there may be the secret itself, so none of it is shown.
 func (c *checker) secret(key *Key, label string, at source.Span, node *yamltree.Node) *yamltree.Node {
+	if node.Kind != yamltree.Mapping {
+		// YAML takes the `!`, `&` or `#` of a password for a tag, an anchor or a comment.
+		line := c.text[at.End:source.LineEnd(c.text, at.End)]
+		c.hidden = append(c.hidden, source.Span{Start: at.End + len(line) - len(strings.TrimLeft(line, ": \t")), End: at.End + len(line)})
+	}
+	if node.Kind == yamltree.Null && strings.ContainsAny(c.text[at.Start:at.End], ":= ") {
+		c.hidden = append(c.hidden, at)
+		c.report(at, "a secret needs a name, a `:` and a space, and then where it comes from, such as `%s`", key.Example)
+		return unknown
+	}
 	if node.Kind != yamltree.Mapping && node.Kind != yamltree.Null {
 		c.hide(node)
 		c.report(node.Span, "a secret's value cannot be written in this file; say where %s comes from, with `{ env: NAME }` or `{ command: [program, argument] }`", label)
@@ -24,6 +34,7 @@ func (c *checker) secret(key *Key, label string, at source.Span, node *yamltree.
 	case len(c.findings) > before || env == unknown || command == unknown:
 		c.hide(node)
 	case given(env) && given(command):
+		c.hide(node)
 		c.report(at, "%s has both `env` and `command`; keep one", label)
 	case !given(env) && !given(command):
 		c.report(at, "%s needs `env` or `command` to say where it comes from, such as `%s`", label, key.Example)
@@ -84,6 +95,16 @@ func secretKeyOffset(line string) int {
 		return at[0]
 	}
 	return -1
+}
+
+// addressPasswords finds the password of each address that has one.
+func addressPasswords(text string) (hidden []source.Span) {
+	if strings.Contains(text, "@") {
+		for _, at := range compiled(`://[^\s/:]*:([^\s/]*)@`).FindAllStringSubmatchIndex(text, -1) {
+			hidden = append(hidden, source.Span{Start: at[2], End: at[3]})
+		}
+	}
+	return hidden
 }
 
 // joined sorts spans, drops the empty ones, and unites those that overlap.

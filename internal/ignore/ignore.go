@@ -49,7 +49,8 @@ func (r Rules) withFile(dir, text string) Rules {
 		if strings.HasSuffix(pattern, `\`) && pattern != line {
 			pattern += " "
 		}
-		if pattern != "" && pattern[0] != '#' {
+		// Git matches nothing with ./ in front, which `exclude` forgives.
+		if pattern != "" && pattern[0] != '#' && !strings.HasPrefix(pattern, "./") {
 			patterns = append(patterns, literalBraces.Replace(pattern))
 		}
 	}

@@ -54,6 +54,14 @@ func (p *Project) Files() []*File {
 	return slices.DeleteFunc([]*File{p.ConfigFile, p.ParamsFile, p.StoreFile}, func(f *File) bool { return f == nil })
 }
 
+// Program returns a program that the configuration names. A relative path starts at its folder; a bare name is left for PATH.
+func (p *Project) Program(name string) string {
+	if name == "" || filepath.IsAbs(name) || filepath.Base(name) == name {
+		return name
+	}
+	return filepath.Join(p.Dir, name)
+}
+
 // Loader reads each configuration and schema once. Its zero value is ready, and it is safe for concurrent use.
 type Loader struct {
 	// ConfigPath, if set, is used instead of the nearest configuration.

@@ -65,6 +65,9 @@ func (e *explainer) explain(written any, path string, v any) (found []Violation)
 	for _, part := range list(schema["allOf"]) {
 		found = append(found, e.explain(part, path, v)...)
 	}
+	if condition, ok := schema["if"]; ok {
+		found = append(found, e.conditional(schema, condition, path, v)...)
+	}
 	found = append(found, e.alternatives(list(schema["anyOf"]), path, v)...)
 	found = append(found, e.alternatives(list(schema["oneOf"]), path, v)...)
 	for i, item := range list(v) {
@@ -87,6 +90,10 @@ func (e *explainer) object(schema object, path string, given object) (found []Vi
 	require(schema["required"], "")
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		require(fields(schema["dependentRequired"])[name], " along with `"+name+"`")
+		found = append(found, e.explain(fields(schema["dependentSchemas"])[name], path, given)...)
+		if e.explain(schema["propertyNames"], path+"."+name, name) != nil {
+			found = append(found, Violation{path + "." + name, "has a name that the schema does not allow"})
+		}
 		for _, field := range fieldSchemas(schema, name) {
 			if field != false {
 				found = append(found, e.explain(field, path+"."+name, given[name])...)
@@ -100,6 +107,17 @@ func (e *explainer) object(schema object, path string, given object) (found []Vi
 		}
 	}
 	return found
+}
+
+func (e *explainer) conditional(schema object, condition any, path string, v any) []Violation {
+	judge, err := newValidator(condition, e.targets)
+	switch {
+	case err != nil:
+		return nil
+	case judge.resolved.Validate(v) == nil && e.explain(condition, path, v) == nil:
+		return e.explain(schema["then"], path, v)
+	}
+	return e.explain(schema["else"], path, v)
 }
 
 func (e *explainer) alternatives(schemas []any, path string, v any) []Violation {

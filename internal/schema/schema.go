@@ -35,7 +35,7 @@ func Parse(text string) (*Schema, []finding.Finding) {
 	}
 	r := newReader(written)
 	s := &Schema{JSON: written, root: r.read(), targets: r.targets}
-	s.validator = sync.OnceValues(func() (*validator, error) { return newValidator(s) })
+	s.validator = sync.OnceValues(func() (*validator, error) { return newValidator(s.root, s.targets) })
 	findings := place(text, start, r.notes)
 	if slices.ContainsFunc(findings, func(f finding.Finding) bool { return f.Severity == finding.Error }) {
 		return nil, findings

@@ -50,9 +50,9 @@ type validator struct {
 	partial bool
 }
 
-func newValidator(s *Schema) (*validator, error) {
+func newValidator(root any, targets object) (*validator, error) {
 	v := &validator{}
-	whole := object{"allOf": []any{s.root}, "$defs": s.targets}
+	whole := object{"allOf": []any{root}, "$defs": targets}
 	resolved, err := resolve(v.forLibrary(whole))
 	v.resolved = resolved
 	return v, err
