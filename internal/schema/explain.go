@@ -45,6 +45,9 @@ func (e *explainer) explain(written any, path string, v any) (found []Violation)
 		return []Violation{{path, "is not allowed"}}
 	}
 	schema := fields(written)
+	if schema == nil {
+		return nil
+	}
 	if types := list(schema["type"]); types != nil && !satisfies("type", types, v) {
 		words := make([]string, len(types))
 		for i, name := range types {
