@@ -20,19 +20,31 @@ func Text(v Value) string {
 }
 
 // JSON returns v as compact JSON.
-func JSON(v Value) []byte {
-	w := writer{limit: math.MaxInt}
+func JSON(v Value) []byte { return MaskedJSON(v, nil) }
+
+// MaskedJSON is [JSON] with each string and number passed through mask. A number that it changes becomes a string.
+func MaskedJSON(v Value, mask func(string) string) []byte {
+	w := writer{limit: math.MaxInt, mask: mask}
 	w.write(v)
 	return w.out
 }
 
-// maxPreview is how many bytes of a value fit a line.
-const maxPreview = 200
+const (
+	// maxPreview is how many bytes of a value fit a line.
+	maxPreview = 200
+	// maxPreviewed is the longest string that a preview pays to mask.
+	maxPreviewed = 8 << 10
+)
 
 // Preview returns v as JSON for a message, cut short if it is long. Each string
 // and number passes through mask first, so that no cut leaves a part of a secret.
 func Preview(v Value, mask func(string) string) string {
-	w := writer{limit: maxPreview, mask: mask}
+	w := writer{limit: maxPreview, mask: func(text string) string {
+		if len(text) > maxPreviewed {
+			return "(" + strconv.Itoa(len(text)) + " bytes of text)"
+		}
+		return mask(text)
+	}}
 	w.write(v)
 	if len(w.out) <= maxPreview {
 		return string(w.out)
@@ -60,7 +72,11 @@ func (w *writer) write(v Value) {
 	case bool:
 		w.out = strconv.AppendBool(w.out, v)
 	case float64:
-		w.out = append(w.out, w.masked(formatNumber(v))...)
+		if digits := formatNumber(v); w.mask != nil && w.mask(digits) != digits {
+			w.write(digits)
+		} else {
+			w.out = append(w.out, digits...)
+		}
 	case string:
 		w.out, _ = jsontext.AppendQuote(w.out, w.masked(v)) // it replaces invalid UTF-8 as well as reporting it
 	case *List:

@@ -208,3 +208,35 @@ func Index(v, index Value) Value {
 	}
 	return Field(v, Text(index))
 }
+
+// Builder returns a builder that starts with the fields of o.
+func (o *Object) Builder() *Builder {
+	draft := *o
+	draft.keys = slices.Clip(draft.keys)
+	return &Builder{draft: draft, shared: true}
+}
+
+// InOrderOf returns v with the keys that it shares with model, at any depth, first and in model's order.
+func InOrderOf(v, model Value) Value {
+	switch v := v.(type) {
+	case *List:
+		ordered := &List{measure: v.measure, items: make([]Value, len(v.items))}
+		for i, item := range v.items {
+			ordered.items[i] = InOrderOf(item, Index(model, float64(i)))
+		}
+		return ordered
+	case *Object:
+		first, ok := model.(*Object)
+		if !ok {
+			return v
+		}
+		ordered := &Object{measure: v.measure, fields: make(map[string]Value, len(v.keys))}
+		for _, key := range slices.Concat(first.keys, v.keys) {
+			if v.Has(key) && !ordered.Has(key) {
+				ordered.keys, ordered.fields[key] = append(ordered.keys, key), InOrderOf(v.Get(key), first.Get(key))
+			}
+		}
+		return ordered
+	}
+	return v
+}

@@ -1,0 +1,82 @@
+// Package model asks a language model, or replays what it once answered.
+package model
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/flow-lsp/flow-lsp/internal/fault"
+	"github.com/flow-lsp/flow-lsp/internal/value"
+)
+
+// Mode says where answers come from, and whether they are kept.
+type Mode string
+
+// The values of --model.
+const (
+	Live   Mode = "live"
+	Record Mode = "record"
+	Replay Mode = "replay"
+)
+
+// maxTries is how often a question is put before a useless reply fails the run.
+const maxTries = 3
+
+// Model answers the questions of one run.
+type Model struct {
+	Mode Mode
+	// Recording is the file of Record and Replay.
+	Recording string
+	// Endpoint is called only when a request is about to be sent.
+	Endpoint func(context.Context) (Endpoint, error)
+	Mask     func(string) string
+	// OnExchange hears of each reply.
+	OnExchange func(sent, reply string)
+
+	// asked counts how often each question has been answered in this run.
+	asked    map[string]int
+	replayed *recording
+}
+
+// Ask returns the answer to a question.
+func (m *Model) Ask(ctx context.Context, question Question) (value.Value, error) {
+	if m.asked == nil {
+		m.asked = map[string]int{}
+	}
+	if m.Mode == Replay {
+		return m.replay(question)
+	}
+	endpoint, err := m.Endpoint(ctx) // first, since it makes the key a secret to mask
+	if err != nil {
+		return nil, err
+	}
+	text, err := question.text(m.Mask)
+	if err != nil {
+		return nil, err
+	}
+	messages := []message{{"user", text}}
+	for try := 1; ; try++ {
+		reply, err := endpoint.chat(ctx, question.Kind.instructions(), messages, m.Mask)
+		if err != nil {
+			return nil, err
+		}
+		m.OnExchange(messages[len(messages)-1].Content, reply)
+		var result value.Value
+		answer, flaw := answerIn(reply)
+		if flaw == nil {
+			result, flaw = question.accept(answer, m.Mask)
+		}
+		switch {
+		case flaw == nil && m.Mode == Record:
+			return result, m.record(question, answer)
+		case flaw == nil:
+			return result, nil
+		case try == maxTries:
+			return nil, fault.New(fault.ModelError, "the model gave no usable reply in %d tries: %v", maxTries, flaw).
+				WithHint("its last reply was %s", brief(reply, m.Mask))
+		}
+		messages = append(messages,
+			message{"assistant", brief(reply, m.Mask)},
+			message{"user", m.Mask(fmt.Sprintf("That reply cannot be used: %v. Reply again, with only the JSON object.", flaw))})
+	}
+}
