@@ -37,12 +37,15 @@ const (
 	BrowserClosed      Code = "browser-closed"
 	ScriptError        Code = "script-error"
 	CaptureFailed      Code = "capture-failed"
+	// Internal is a bug of ours, not of the flow.
+	Internal Code = "internal-error"
 )
 
 // Warnings.
 const (
 	AmbiguousSelector Code = "ambiguous-selector"
 	DialogDismissed   Code = "dialog-dismissed"
+	SessionNotSaved   Code = "session-not-saved"
 )
 
 // Error is a failure that the user can act on.

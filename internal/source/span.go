@@ -19,3 +19,6 @@ type Edit struct {
 	Span
 	Text string
 }
+
+// MaxSize is the most bytes that a file of ours may have.
+const MaxSize = 10 << 20

@@ -1,0 +1,192 @@
+package grammar
+
+import (
+	"strings"
+
+	"github.com/flow-lsp/flow-lsp/grammar/ast"
+)
+
+// One brace too few or too many changes the block of every statement after it, and shows only at the end
+// of the file. Indentation tells where it really belongs. The text is then parsed again with that brace
+// written over a blank, or blanked out, which moves nothing.
+
+// bracePlan says how to balance a text's blocks.
+type bracePlan struct {
+	edits []braceEdit
+	// unclosed is the `{` to blame if a block is still open at the end, or -1 for the innermost.
+	unclosed int
+}
+
+type braceEdit struct {
+	at int
+	to byte
+}
+
+func (p bracePlan) apply(text string) string {
+	mended := []byte(text)
+	for _, edit := range p.edits {
+		mended[edit.at] = edit.to
+	}
+	return string(mended)
+}
+
+// surplus returns the closing braces that were blanked out.
+func (p bracePlan) surplus() (braces []ast.Span) {
+	for _, edit := range p.edits {
+		if edit.to == ' ' {
+			braces = append(braces, ast.Span{Start: edit.at, End: edit.at + 1})
+		}
+	}
+	return braces
+}
+
+type openBlock struct {
+	at, indent int
+	spansLines bool
+}
+
+type braceMender struct {
+	bracePlan
+	text  string
+	nodes []node
+	// excess is the number of closing braces too many, or if negative, too few.
+	excess int
+	open   []openBlock
+	// indent is that of the line which the latest statement or closing brace began.
+	indent int
+	// lacksBlock says that the latest statement has no `{`.
+	lacksBlock bool
+}
+
+func planBraces(text string, nodes []node) bracePlan {
+	m := braceMender{bracePlan: bracePlan{unclosed: -1}, text: text, nodes: nodes}
+	for i := 1; i < len(nodes); i += int(nodes[i].size) {
+		if m.isStrayCloser(i) {
+			m.excess++
+		}
+	}
+	for i := len(nodes) - 1; i > 0 && (nodes[i].start == nodes[i].end || nodes[i].kind >= firstExtra); i-- {
+		if nodes[i].kind == kindUnclosedBlock {
+			m.excess--
+		}
+	}
+	if m.excess != 0 && len(nodes) > 1 {
+		m.walk(1, len(nodes))
+	}
+	return m.bracePlan
+}
+
+func (m *braceMender) isStrayCloser(i int) bool {
+	n := m.nodes[i]
+	return n.kind == kindUnknown && m.nodes[i+1].kind == kindJunk && m.text[m.nodes[i+1].start] == '}'
+}
+
+// walk visits the statements among the nodes from i up to end.
+func (m *braceMender) walk(i, end int) {
+	for ; i < end && m.excess != 0; i += int(m.nodes[i].size) {
+		n := m.nodes[i]
+		switch {
+		case m.isStrayCloser(i):
+			m.closer(int(m.nodes[i+1].start))
+		case n.kind <= lastStatement:
+			m.statement(firstToken(m.nodes, i))
+			m.blocks(i)
+		}
+	}
+}
+
+// blocks visits the blocks of the statement at i, and of the `else if` that follow it.
+func (m *braceMender) blocks(i int) {
+	end, takesBlock := i+int(m.nodes[i].size), m.nodes[i].kind <= kindWhen
+	for i++; i < end; {
+		n := m.nodes[i]
+		next := i + int(n.size)
+		switch {
+		case n.kind == kindIf:
+			next = i + 1
+		case n.kind == kindMissing && takesBlock && next == end:
+			m.lacksBlock = true
+		case n.kind == kindBlock:
+			m.open = append(m.open, openBlock{at: int(n.start), indent: m.indent})
+			m.walk(i+1, next)
+			if last := m.nodes[next-1]; last.kind == kindToken && m.excess != 0 {
+				m.closer(int(last.start))
+			}
+		}
+		i = next
+	}
+}
+
+func (m *braceMender) statement(at int) {
+	indent, startsLine := m.reach(at)
+	m.supplyOpener(at, !startsLine || indent > m.indent)
+	if !startsLine {
+		return
+	}
+	m.indent = indent
+	for free := at - 1; m.excess < 0 && len(m.open) > 1 && indent <= m.top().indent && m.isBlank(free); free-- {
+		m.closeTop(free)
+	}
+}
+
+func (m *braceMender) closer(at int) {
+	indent, startsLine := m.reach(at)
+	m.supplyOpener(at, !startsLine || indent == m.indent)
+	if len(m.open) == 0 {
+		return
+	}
+	if m.excess > 0 && (startsLine && indent > m.top().indent || !startsLine && m.top().spansLines) {
+		m.edits, m.excess = append(m.edits, braceEdit{at, ' '}), m.excess-1
+		return
+	}
+	for free := at - 1; startsLine && m.excess < 0 && len(m.open) > 1 && indent < m.top().indent; free-- {
+		if !m.isBlank(free) {
+			m.unclosed, m.excess = m.top().at, 0
+			return
+		}
+		m.closeTop(free)
+	}
+	m.indent, m.open = m.top().indent, m.open[:len(m.open)-1]
+}
+
+// supplyOpener gives the statement before at the `{` that it lacks, if what follows looks like its block.
+func (m *braceMender) supplyOpener(at int, looksInside bool) {
+	if m.lacksBlock && looksInside && m.excess > 0 && m.isBlank(at-1) {
+		m.edits, m.excess = append(m.edits, braceEdit{at - 1, '{'}), m.excess-1
+		m.open = append(m.open, openBlock{at: at - 1, indent: m.indent})
+	}
+	m.lacksBlock = false
+}
+
+func (m *braceMender) closeTop(at int) {
+	m.edits, m.excess = append(m.edits, braceEdit{at, '}'}), m.excess+1
+	m.open = m.open[:len(m.open)-1]
+}
+
+func (m *braceMender) top() *openBlock { return &m.open[len(m.open)-1] }
+
+func (m *braceMender) isBlank(at int) bool {
+	return at >= 0 && (m.text[at] == ' ' || m.text[at] == '\t')
+}
+
+// reach returns the indentation of the token at an offset, if it starts a line.
+func (m *braceMender) reach(at int) (indent int, startsLine bool) {
+	before := strings.TrimRight(m.text[:at], " \t")
+	if before != "" && before[len(before)-1] != '\n' && before[len(before)-1] != '\r' {
+		return 0, false
+	}
+	if len(m.open) > 0 {
+		m.top().spansLines = true
+	}
+	const tabWidth = 4
+	blanks := m.text[len(before):at]
+	return len(blanks) + strings.Count(blanks, "\t")*(tabWidth-1), true
+}
+
+// firstToken returns where the text of the node at i starts. The node itself may start earlier, at a marker.
+func firstToken(nodes []node, i int) int {
+	for nodes[i].size > 1 {
+		i++
+	}
+	return int(nodes[i].start)
+}

@@ -1,0 +1,158 @@
+package grammar
+
+import (
+	"github.com/flow-lsp/flow-lsp/grammar/ast"
+)
+
+// builder turns flat nodes into a tree. It reads each node once, in order.
+type builder struct {
+	mistakeLog
+	text  string
+	nodes []node
+	plan  bracePlan
+	// pos is the next node to read.
+	pos int
+	// previous is the last token read, or the whole of the last string.
+	previous ast.Span
+	depth    int
+	comments []ast.Span
+
+	actions    arena[ast.Action]
+	assigns    arena[ast.Assign]
+	stores     arena[ast.Store]
+	blocks     arena[ast.Block]
+	limits     arena[ast.Limit]
+	selectors  arena[ast.Selector]
+	strategies arena[ast.Strategy]
+	strings    arena[ast.String]
+	numbers    arena[ast.Number]
+	variables  arena[ast.Variable]
+	fields     arena[ast.Field]
+	binaries   arena[ast.Binary]
+	entries    arena[ast.Entry]
+
+	stmtLists     lists[ast.Stmt]
+	exprLists     lists[ast.Expr]
+	partLists     lists[ast.Part]
+	entryLists    lists[*ast.Entry]
+	strategyLists lists[*ast.Strategy]
+}
+
+func build(text string, nodes []node, plan bracePlan) (file *ast.File) {
+	defer func() {
+		switch stop := recover().(type) {
+		case nil:
+		case tooDeep:
+			file = refused(text, stop.mistake())
+		default:
+			panic(stop)
+		}
+	}()
+	b := &builder{text: text, nodes: nodes, plan: plan}
+	file = &ast.File{Span: ast.Span{End: len(text)}, Text: text}
+	file.Stmts = b.statements(b.enter())
+	file.Comments, file.Mistakes = b.comments, b.finishMistakes(file)
+	return file
+}
+
+// enter steps into the next node, and returns the position after its last descendant.
+func (b *builder) enter() (end int) {
+	end = b.pos + int(b.nodes[b.pos].size)
+	b.pos++
+	return end
+}
+
+// peek returns the kind of the next child of the node that ends at end.
+func (b *builder) peek(end int) kind {
+	for ; b.pos < end; b.pos++ {
+		n := &b.nodes[b.pos]
+		if n.kind < firstExtra {
+			return n.kind
+		}
+		b.extra(*n)
+	}
+	return kindNone
+}
+
+// token reads the next node, which is a leaf.
+func (b *builder) token() ast.Name {
+	b.peek(len(b.nodes))
+	span := b.nodes[b.pos].span()
+	b.pos++
+	if b.stray.End > 0 {
+		b.reportStray(need{before: span})
+	}
+	b.previous = span
+	return ast.Name{Span: span, Text: b.text[span.Start:span.End]}
+}
+
+// accept reads the next child if it is the given keyword or sign.
+func (b *builder) accept(end int, text string) bool {
+	if b.peek(end) != kindToken || b.source(b.nodes[b.pos].span()) != text {
+		return false
+	}
+	b.token()
+	return true
+}
+
+func (b *builder) source(span ast.Span) string { return b.text[span.Start:span.End] }
+
+// since returns the span from start to the last token read.
+func (b *builder) since(start int) ast.Span {
+	return ast.Span{Start: start, End: max(start, b.previous.End)}
+}
+
+// gap is the empty span at which something is absent.
+func (b *builder) gap() ast.Span { return ast.Span{Start: b.previous.End, End: b.previous.End} }
+
+// descend counts a level of the tree; the caller takes it off again.
+func (b *builder) descend() {
+	if b.depth++; b.depth > maxDepth {
+		start := firstToken(b.nodes, b.pos)
+		panic(tooDeep{ast.Span{Start: start, End: min(start+1, len(b.text))}})
+	}
+}
+
+// need says what must come next: "`owner` needs what". If nothing must, before is what did.
+type need struct {
+	owner, what string
+	before      ast.Span
+}
+
+// peekFor is peek at a place where anything that was skipped stood in the way of what is needed.
+func (b *builder) peekFor(owner, what string) kind {
+	b.needed = need{owner: owner, what: what}
+	kind := b.peek(len(b.nodes))
+	if b.stray.End > 0 {
+		b.reportStray(b.needed)
+	}
+	return kind
+}
+
+// expect reports whether the next child is there. If it is not, that is a mistake.
+func (b *builder) expect(owner, what string) bool {
+	if b.peekFor(owner, what) != kindMissing {
+		return true
+	}
+	b.pos++
+	b.reportMissing()
+	return false
+}
+
+// word reads a required keyword or name.
+func (b *builder) word(owner, what string) ast.Name {
+	if b.expect(owner, what) {
+		return b.token()
+	}
+	return ast.Name{Span: b.gap()}
+}
+
+// close reads the bracket that matches opener.
+func (b *builder) close(opener ast.Name, what string) {
+	if b.peekFor(opener.Text, what) == kindUnclosed {
+		b.pos++
+		b.reportUnclosed(opener)
+	} else {
+		b.token()
+	}
+}

@@ -1,0 +1,157 @@
+package grammar
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/flow-lsp/flow-lsp/grammar/ast"
+	"github.com/flow-lsp/flow-lsp/internal/finding"
+	"github.com/flow-lsp/flow-lsp/internal/keyword"
+	"github.com/flow-lsp/flow-lsp/internal/source"
+)
+
+// Forms from other languages whose meaning is plain. The tree is built as if they were written properly.
+
+var rightOperators = map[string]string{"=": "==", "===": "==", "!==": "!=", "<>": "!=", "&&": "and", "||": "or"}
+
+func (b *builder) operator() ast.Name {
+	op := b.token()
+	right, isWrong := rightOperators[op.Text]
+	if !isWrong {
+		return op
+	}
+	m := ast.Mistake{
+		Span: op.Span, Message: fmt.Sprintf("flows have no `%s`; write `%s`", op.Text, right),
+		Remedy: "Write `" + right + "`", Edits: replace(op.Span, b.spaced(op.Span, right)), Certain: true,
+	}
+	if op.Text == "=" {
+		m.Message, m.Certain = "`=` assigns to a variable; to compare, write `==`", b.inCondition
+	}
+	b.reportUnderstood(finding.WrongOperator, m)
+	return ast.Name{Span: op.Span, Text: right}
+}
+
+// spaced keeps a word that replaces a sign from running into its neighbours.
+func (b *builder) spaced(span ast.Span, word string) string {
+	if leadingWord(word) == "" {
+		return word
+	}
+	if span.Start > 0 && !strings.ContainsRune(" \t\r\n([{", rune(b.text[span.Start-1])) {
+		word = " " + word
+	}
+	if span.End < len(b.text) && !strings.ContainsRune(" \t\r\n", rune(b.text[span.End])) {
+		word += " "
+	}
+	return word
+}
+
+func (b *builder) bang(sign ast.Name, x ast.Expr) *ast.Not {
+	edits := replace(sign.Span, b.spaced(sign.Span, "not"))
+	if _, ok := x.(*ast.Paren); !ok {
+		edits[0].Text += "("
+		edits = append(edits, insert(x.Range().End, ")"))
+	}
+	b.reportUnderstood(finding.WrongOperator, ast.Mistake{
+		Span: sign.Span, Message: "flows have no `!`; write `not (…)`", Remedy: "Write `not (…)`", Edits: edits, Certain: true,
+	})
+	return &ast.Not{Span: b.since(sign.Start), X: x}
+}
+
+// parenthesizedOperand reads what follows `not` or `terminate`, and returns what is inside its parentheses.
+func (b *builder) parenthesizedOperand(owner ast.Name, what string) ast.Expr {
+	x := b.value(owner.Text, what+" in parentheses")
+	switch x := x.(type) {
+	case *ast.Paren:
+		return x.X
+	case *ast.BadExpr:
+	default:
+		b.reportMissingParentheses(owner.Span, what, x.Range())
+	}
+	return x
+}
+
+func (b *builder) bareContext(with ast.Span) (items []ast.Expr) {
+	for end := b.enter(); len(items) == 0 || b.accept(end, ","); {
+		items = append(items, b.value("with", "what the model may see, in parentheses"))
+	}
+	b.reportMissingParentheses(with, "what the model may see", b.since(items[0].Range().Start))
+	return items
+}
+
+func (b *builder) reportMissingParentheses(owner ast.Span, what string, inside ast.Span) {
+	name, opener := b.source(owner), insert(inside.Start, "(")
+	if name == "terminate" && b.text[owner.End:inside.Start] == " " {
+		opener.Start--
+	}
+	b.reportUnderstood(finding.MissingParentheses, ast.Mistake{
+		Span:    ast.Span{Start: owner.Start, End: inside.End},
+		Message: fmt.Sprintf("`%s` needs parentheses around %s", name, what),
+		Remedy:  "Add parentheses", Edits: []source.Edit{opener, insert(inside.End, ")")}, Certain: true,
+	})
+}
+
+func (b *builder) bareSelector(owner string) *ast.Selector {
+	b.enter()
+	var strategy *ast.Strategy
+	opener := "{ "
+	if b.nodes[b.pos].kind == kindStrategy {
+		strategy = b.strategy()
+	} else {
+		value := b.quoted()
+		kind := ast.Name{Span: ast.Span{Start: value.Start, End: value.Start}, Text: guessStrategy(b.source(value.Span)[1:])}
+		strategy = &ast.Strategy{Span: value.Span, Kind: kind, Value: value}
+		opener += kind.Text + " "
+	}
+	span := strategy.Span
+	b.reportUnderstood(finding.MissingBraces, ast.Mistake{
+		Span: span, Guessed: span,
+		Message: fmt.Sprintf("`%s` needs its selector in braces: %s", owner, finding.Quote(opener+b.source(span)+" }")),
+		Remedy:  "Add braces", Edits: []source.Edit{insert(span.Start, opener), insert(span.End, " }")},
+		// A string after `screenshot` is more likely meant as a file's name.
+		Certain: owner != "screenshot" || opener == "{ ",
+	})
+	return &ast.Selector{Span: span, Strategies: []*ast.Strategy{strategy}}
+}
+
+// guessStrategy tells a selector from words on the page, which start with a capital and have no sign of CSS.
+func guessStrategy(text string) string {
+	switch {
+	case strings.HasPrefix(strings.TrimLeft(text, "(."), "/"):
+		return "xpath"
+	case text != "" && strings.ToLower(text[:1]) != text[:1] && !strings.ContainsAny(text, "#[=>"):
+		return "text"
+	}
+	return "css"
+}
+
+func (b *builder) straySelector() ast.Expr {
+	selector := b.selector("")
+	b.reportRanked(rankPlain, ast.Mistake{
+		Span: selector.Span, Message: "a selector is not a value; put `visible`, `exists` or `extract` before it",
+		Remedy: "Add `visible`", Edits: []source.Edit{insert(selector.Start, "visible ")},
+	})
+	return &ast.BadExpr{Span: selector.Span}
+}
+
+// call reads `name(…)` or `name { css … }`, where name is no keyword.
+func (b *builder) call() ast.Expr {
+	name := b.token()
+	m := ast.Mistake{Span: name.Span, Message: fmt.Sprintf("flows have no function %s; their only one is `now(…)`", b.quote(name.Span))}
+	takesSelector := b.peek(len(b.nodes)) == kindStraySelector
+	if takesSelector {
+		m.Message = b.quote(name.Span) + " is not a keyword; a selector follows `visible`, `exists`, `element_contains`, `extract` or `extract_all`"
+	}
+	if meant := finding.Nearest(name.Text, keyword.Names(keyword.Value)); meant != "" {
+		m.Message = fmt.Sprintf("%s is not a keyword; did you mean `%s`?", b.quote(name.Span), meant)
+		m.Remedy, m.Edits = "Write `"+meant+"`", replace(name.Span, meant)
+	} else if strings.Contains(" len length size count ", " "+name.Text+" ") {
+		m.Message = fmt.Sprintf("flows have no function `%s`; a list or a string has `.length`", name.Text)
+	}
+	b.reportRanked(rankPlain, m)
+	if takesSelector {
+		b.expr()
+	} else {
+		b.arguments()
+	}
+	return &ast.BadExpr{Span: b.since(name.Start)}
+}

@@ -1,0 +1,2 @@
+#include "src/parser.c"
+#include "src/scanner.c"

@@ -1,0 +1,172 @@
+package grammar
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/flow-lsp/flow-lsp/grammar/ast"
+	"github.com/flow-lsp/flow-lsp/internal/finding"
+	"github.com/flow-lsp/flow-lsp/internal/source"
+)
+
+// A header is a statement up to its block. After one syntax error in it the parser is only guessing,
+// so a header reports one: the likeliest cause of the rest.
+
+// rank orders syntax errors by how likely each is to have caused the others.
+type rank int
+
+const (
+	rankNone rank = iota
+	rankUnclosedBlock
+	rankPlain
+	rankUnclosedBracket
+	rankUnclosedString
+	// A mistake of spelling, such as a curly quote, leaves no doubt about the tree.
+	rankSpelling
+)
+
+type rankedMistake struct {
+	ast.Mistake
+	rank rank
+}
+
+// mistakeLog is the builder's record of what went wrong, and of the surroundings that its messages speak of.
+type mistakeLog struct {
+	mistakes []rankedMistake
+	// worst is the current header's syntax error.
+	worst       rankedMistake
+	headerStart int
+	// headerMistakes is the length of mistakes when the current header began.
+	headerMistakes int
+
+	// stray is the first text that was skipped since the last token.
+	stray         ast.Span
+	needed        need
+	lastLimit     limitEnd
+	inHole        ast.Span
+	inBlocks      int
+	inCondition   bool
+	holesAreWrong bool
+	blamedEnd     bool
+}
+
+// limitEnd is where the latest `timeout` or `max` ended.
+type limitEnd struct {
+	at     int
+	code   finding.Code
+	needed need
+}
+
+func (b *builder) beginHeader(start int) { b.headerStart, b.headerMistakes = start, len(b.mistakes) }
+
+func (b *builder) endHeader() {
+	if b.worst.rank == rankNone {
+		return
+	}
+	b.worst.Guessed = ast.Span{Start: b.headerStart, End: max(b.previous.End, b.worst.End)}
+	// Other mistakes in a header that was misread may be no mistakes at all.
+	others := slices.DeleteFunc(b.mistakes[b.headerMistakes:], func(m rankedMistake) bool { return m.rank != rankSpelling })
+	b.mistakes = append(b.mistakes[:b.headerMistakes+len(others)], b.worst)
+	b.worst, b.headerMistakes = rankedMistake{}, len(b.mistakes)
+}
+
+// reportRanked notes a mistake after which the header cannot be trusted.
+func (b *builder) reportRanked(r rank, m ast.Mistake) {
+	if r <= b.worst.rank {
+		return
+	}
+	m.Code = cmp.Or(m.Code, string(finding.SyntaxError))
+	if b.inHole != (ast.Span{}) && r != rankUnclosedString {
+		m.Message += "; for a brace as text, write `\\{`"
+		if strings.HasPrefix(b.text[b.inHole.Start:], "{{") {
+			m.Message = "a hole has single braces, as in `{$params.name}`; for a brace as text, write `\\{`"
+		}
+	}
+	b.worst = rankedMistake{m, r}
+}
+
+func (b *builder) reportSyntax(at ast.Span, message string) {
+	b.reportRanked(rankPlain, ast.Mistake{Span: at, Message: message})
+}
+
+// reportUnderstood notes a mistake whose meaning is plain, so that the tree is as the author meant it.
+func (b *builder) reportUnderstood(code finding.Code, m ast.Mistake) {
+	m.Code = string(code)
+	r := rankPlain
+	if code == finding.SyntaxError {
+		r = rankSpelling
+	}
+	b.mistakes = append(b.mistakes, rankedMistake{m, r})
+}
+
+// finishMistakes returns the mistakes in order, without those that follow from another.
+func (b *builder) finishMistakes(file *ast.File) []ast.Mistake {
+	b.reportSurplusBraces()
+	if len(b.mistakes) == 0 {
+		return nil
+	}
+	slices.SortStableFunc(b.mistakes, func(x, y rankedMistake) int { return cmp.Compare(x.Start, y.Start) })
+	var mistakes []ast.Mistake
+	hasFlow := file.Flow() != nil
+	// On one line, one syntax error is reported, and one mistake of spelling.
+	lineEnd, syntaxError, spelling, syntaxRank := -1, -1, -1, rankNone
+	for _, m := range b.mistakes {
+		if m.Start > lineEnd {
+			lineEnd, syntaxError, spelling = source.LineEnd(b.text, m.Start), -1, -1
+		}
+		switch {
+		case m.Code == outsideFlow && !hasFlow:
+			continue
+		case m.Code == outsideFlow:
+			m.Code = string(finding.SyntaxError)
+		case m.Code != string(finding.SyntaxError):
+		case m.rank == rankSpelling && spelling >= 0:
+			joinSpelling(&mistakes[spelling], m.Mistake)
+			continue
+		case m.rank == rankSpelling:
+			spelling = len(mistakes)
+		case syntaxError >= 0:
+			guessed := cover(mistakes[syntaxError].Guessed, m.Guessed)
+			if syntaxRank == rankUnclosedBlock {
+				mistakes[syntaxError], syntaxRank = m.Mistake, m.rank
+			}
+			mistakes[syntaxError].Guessed = guessed
+			continue
+		default:
+			syntaxError, syntaxRank = len(mistakes), m.rank
+		}
+		mistakes = append(mistakes, m.Mistake)
+	}
+	return mistakes
+}
+
+func joinSpelling(first *ast.Mistake, next ast.Mistake) {
+	first.Edits, first.Certain = append(first.Edits, next.Edits...), first.Certain && next.Certain
+	first.Guessed = cover(first.Guessed, next.Guessed)
+	if first.Remedy != next.Remedy {
+		first.Remedy = "Correct the characters on this line"
+	}
+}
+
+// cover returns the least span that holds both, leaving out an empty one.
+func cover(a, b ast.Span) ast.Span {
+	switch {
+	case a.Start == a.End:
+		return b
+	case b.Start == b.End:
+		return a
+	}
+	return ast.Span{Start: min(a.Start, b.Start), End: max(a.End, b.End)}
+}
+
+func replace(span ast.Span, text string) []source.Edit {
+	return []source.Edit{{Span: span, Text: text}}
+}
+
+func insert(at int, text string) source.Edit {
+	return source.Edit{Span: ast.Span{Start: at, End: at}, Text: text}
+}
+
+// quote shows a piece of the source in a message.
+func (b *builder) quote(span ast.Span) string { return finding.Quote(b.source(span)) }

@@ -1,0 +1,55 @@
+// Package grammar parses flows, with a tree-sitter grammar, into the trees of package ast.
+//
+// Parsing never fails: any text gives a tree, and what is wrong with it is in [ast.File.Mistakes].
+package grammar
+
+import (
+	"sync"
+
+	"github.com/flow-lsp/flow-lsp/grammar/ast"
+)
+
+var nodeBuffers = sync.Pool{New: func() any { return new([]node) }}
+
+// Parse returns the tree of a text. It is safe for concurrent use.
+func Parse(text string) *ast.File {
+	buffer := nodeBuffers.Get().(*[]node)
+	document := Document{written: syntax{spare: *buffer}}
+	defer document.Close()
+	file := document.Update(text)
+	*buffer = document.written.nodes
+	nodeBuffers.Put(buffer)
+	return file
+}
+
+// Document parses one text again and again as it is edited, and reuses the work on what did not change.
+// Its zero value is ready. It is not safe for concurrent use, and must be closed.
+type Document struct {
+	written syntax
+	// mended is the text with its braces balanced. It is kept only while they are not.
+	mended syntax
+}
+
+// Update returns the tree of the document's new text. It equals what [Parse] would give.
+func (d *Document) Update(text string) *ast.File {
+	if refusal := checkLimits(text); refusal != nil {
+		return refused(text, *refusal)
+	}
+	d.written.update(text)
+	plan := planBraces(text, d.written.nodes)
+	if len(plan.edits) == 0 {
+		d.mended.close()
+		return build(text, d.written.nodes, plan)
+	}
+	if d.mended.tree == nil {
+		d.mended = d.written.clone()
+	}
+	d.mended.update(plan.apply(text))
+	return build(text, d.mended.nodes, plan)
+}
+
+// Close frees the document's memory. Trees that it returned stay valid.
+func (d *Document) Close() {
+	d.written.close()
+	d.mended.close()
+}

@@ -1,0 +1,1 @@
+[(block) (object) (list)] @fold

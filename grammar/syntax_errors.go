@@ -1,0 +1,199 @@
+package grammar
+
+import (
+	"fmt"
+	"sort"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/flow-lsp/flow-lsp/grammar/ast"
+	"github.com/flow-lsp/flow-lsp/internal/finding"
+	"github.com/flow-lsp/flow-lsp/internal/source"
+)
+
+func (n need) String() string { return finding.Quote(n.owner) + " needs " + n.what }
+
+// keywords returns the words that the need names.
+func (n need) keywords() (words []string) {
+	for i, piece := range strings.Split(n.what, "`") {
+		if i%2 == 1 && piece != "" && leadingWord(piece) == piece {
+			words = append(words, piece)
+		}
+	}
+	return words
+}
+
+func (b *builder) reportMissing() { b.reportSyntax(b.previous, b.needed.String()) }
+
+func (b *builder) reportMissingComma() {
+	b.reportRanked(rankPlain, ast.Mistake{
+		Span: b.previous, Message: "a `,` is missing after this item",
+		Remedy: "Add the `,`", Edits: []source.Edit{insert(b.previous.End, ",")},
+	})
+}
+
+var closers = map[string]string{"{": "}", "(": ")", "[": "]"}
+
+func (b *builder) reportUnclosed(opener ast.Name) {
+	if opener.Text != `"` {
+		closer := closers[opener.Text]
+		b.reportRanked(rankUnclosedBracket, ast.Mistake{
+			Span: opener.Span, Message: fmt.Sprintf("this `%s` is never closed: it needs a `%s`", opener.Text, closer),
+		})
+		return
+	}
+	m := ast.Mistake{Span: opener.Span, Message: "this string has no closing `\"` on its line; for a line break inside it, write `\\n`"}
+	if i := strings.IndexAny(b.text[opener.End:max(opener.End, b.previous.End)], "”“"); i >= 0 {
+		curly := ast.Span{Start: opener.End + i, End: opener.End + i + len("”")}
+		m.Message = "this string ends with a curly quote, as pasted from a web page; it needs a straight `\"`"
+		m.Remedy, m.Edits = "Use a straight quote", replace(curly, `"`)
+	}
+	b.reportRanked(rankUnclosedString, m)
+}
+
+func (b *builder) unclosedHole() ast.Part {
+	brace := b.token()
+	message := "this `{` starts a hole that has no `}`; for a brace as text, write `\\{`"
+	rest := b.text[brace.End:min(brace.End+200, len(b.text))]
+	if inside, _, closed := strings.Cut(rest[:source.LineEnd(rest, 0)], "}"); closed && strings.Contains(inside, "//") {
+		message = "a hole cannot hold a comment; for a brace as text, write `\\{`"
+	}
+	b.reportRanked(rankUnclosedBracket, ast.Mistake{
+		Span: brace.Span, Message: message, Remedy: "Write `\\{`", Edits: replace(brace.Span, `\{`),
+	})
+	return ast.Part{Span: brace.Span, Text: brace.Text}
+}
+
+// reportUnclosedBlock blames one block for all that are open at the end of the text.
+func (b *builder) reportUnclosedBlock(opener ast.Span, atEnd bool) {
+	if atEnd {
+		if b.blamedEnd {
+			return
+		}
+		b.blamedEnd = true
+		if b.plan.unclosed >= 0 {
+			opener = ast.Span{Start: b.plan.unclosed, End: b.plan.unclosed + 1}
+		}
+	}
+	b.mistakes = append(b.mistakes, rankedMistake{ast.Mistake{
+		Span: opener, Code: string(finding.SyntaxError), Message: "this `{` is never closed: its block needs a `}`",
+	}, rankUnclosedBlock})
+}
+
+func surplusBrace(brace ast.Span) ast.Mistake {
+	return ast.Mistake{
+		Span: brace, Code: string(finding.SyntaxError), Message: "this `}` has no `{` to close",
+		Remedy: "Remove the `}`", Edits: replace(brace, ""),
+	}
+}
+
+// reportSurplusBraces leaves out a brace that directly follows a misread statement, and so belonged to it.
+func (b *builder) reportSurplusBraces() {
+	var guessedEnds []int
+	for _, m := range b.mistakes {
+		guessedEnds = append(guessedEnds, m.Guessed.End)
+	}
+	sort.Ints(guessedEnds)
+	for _, brace := range b.plan.surplus() {
+		before := len(strings.TrimRight(b.text[:brace.Start], " \t\r\n"))
+		if i := sort.SearchInts(guessedEnds, before); i == len(guessedEnds) || guessedEnds[i] > brace.Start {
+			b.mistakes = append(b.mistakes, rankedMistake{surplusBrace(brace), rankUnclosedBlock})
+		}
+	}
+}
+
+// extra takes note of a node that may stand between any two tokens.
+func (b *builder) extra(n node) {
+	switch span := n.span(); n.kind {
+	case kindComment:
+		b.comments = append(b.comments, span)
+	case kindUnexpected:
+		if b.stray.End == 0 {
+			b.stray = b.firstWordOf(span)
+		}
+	case kindForeignComment:
+		b.reportForeignComment(span)
+	default:
+		b.reportOddSpace(span)
+	}
+}
+
+// firstWordOf cuts text that was skipped down to its first word, string or sign.
+func (b *builder) firstWordOf(span ast.Span) ast.Span {
+	text := strings.TrimRight(b.source(span), " \t\r\n")
+	if word := leadingWord(strings.TrimPrefix(text, "$")); word != "" {
+		return ast.Span{Start: span.Start, End: span.Start + strings.Index(text, word) + len(word)}
+	}
+	if i := strings.IndexAny(text, " \t\r\n"); i > 0 && text[0] != '"' {
+		text = text[:i]
+	}
+	return ast.Span{Start: span.Start, End: span.Start + source.LineEnd(text, 0)}
+}
+
+func (b *builder) reportStray(needed need) {
+	span := b.stray
+	b.stray = ast.Span{}
+	if b.worst.rank != rankNone {
+		return
+	}
+	if m, ok := b.spoiltLimit(span); ok {
+		b.reportRanked(rankPlain, m)
+		return
+	}
+	text := b.source(span)
+	m := ast.Mistake{Span: span, Message: fmt.Sprintf("%s, but found %s", needed, b.quote(span))}
+	if needed.owner == "" {
+		m.Message = fmt.Sprintf("%s does not belong here, before %s", b.quote(span), b.quote(needed.before))
+	}
+	inSelector := needed.what == strategyNeed
+	switch meant := finding.Nearest(text, needed.keywords()); {
+	case !utf8.ValidString(text):
+		m.Message = "this is not UTF-8 text; save the file as UTF-8"
+	case meant != "":
+		m.Message += "; did you mean `" + meant + "`?"
+		m.Remedy, m.Edits = "Write `"+meant+"`", replace(span, meant)
+	case text == "=" && needed.owner == "store":
+		m.Message = "`store` takes no `=`: write the name and then the value, as in `store total 1`"
+		m.Remedy, m.Edits = "Remove the `=`", replace(ast.Span{Start: b.previous.End, End: span.End}, "")
+	case text == "," && inSelector:
+		m.Message = "a selector has no `,` between its parts"
+		m.Remedy, m.Edits = "Remove the `,`", replace(span, "")
+	case text == "timeout" && inSelector:
+		m.Message = "`timeout` goes after the selector's closing `}`"
+	case inSelector:
+		m.Message = fmt.Sprintf("a selector holds `css`, `xpath`, `text` or `role`, each with a string, but found %s", b.quote(span))
+	case text == "$":
+		m.Message = "`$` needs a variable's name directly after it"
+	}
+	b.reportRanked(rankPlain, m)
+}
+
+// spoiltLimit recognises text that was meant as a part of the `timeout` or `max` before it: `5s`, `30 * 1000`.
+func (b *builder) spoiltLimit(span ast.Span) (ast.Mistake, bool) {
+	limit := b.lastLimit
+	if limit.code == "" || limit.at != b.previous.End || !b.sameLine(limit.at, span.Start) {
+		return ast.Mistake{}, false
+	}
+	text := b.source(span)
+	isUnit := strings.Contains(" s ms sec secs second seconds milliseconds min minutes times ", " "+text+" ")
+	lacksValue := b.source(b.previous) == limit.needed.owner
+	if !isUnit && !lacksValue && !strings.ContainsAny(text[:1], "+-*/%") && (span.Start > limit.at || text == ";") {
+		return ast.Mistake{}, false
+	}
+	return ast.Mistake{
+		Span: span, Code: string(limit.code), Message: fmt.Sprintf("%s, in digits and nothing else", limit.needed),
+	}, true
+}
+
+func (b *builder) sameLine(from, to int) bool {
+	return from > to || !strings.ContainsAny(b.text[from:to], "\r\n")
+}
+
+func leadingWord(text string) string {
+	for i := range len(text) {
+		if c := text[i]; c != '_' && (c|0x20 < 'a' || c|0x20 > 'z') && (i == 0 || c < '0' || c > '9') {
+			return text[:i]
+		}
+	}
+	return text
+}
