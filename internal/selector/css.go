@@ -226,7 +226,7 @@ func (p *cssParser) namespace() {
 	switch p.comments(); {
 	case !p.seesIdent() && p.peek() != '*':
 		p.fail(bar, bar+1, "to match either of two selectors, write `,` rather than `|`")
-	case prefix != "":
+	case prefix != "" && unescape(prefix) != "*":
 		p.failWithFix(start, bar+1, "*|", "the namespace `%s` is not known here; write `*|` for any namespace", prefix)
 	}
 }

@@ -44,7 +44,8 @@ func (p *cssParser) seesIdent() bool {
 	i := p.pos
 	if p.at(i) == '-' {
 		if i++; p.at(i) == '-' {
-			return true
+			// CSS reads --> as the end of an HTML comment, except in an id.
+			return p.at(i+1) != '>' || p.pos > 0 && p.text[p.pos-1] == '#'
 		}
 	}
 	return i < len(p.text) && (startsName(p.text[i]) || p.escapeAt(i))

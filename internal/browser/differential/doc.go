@@ -1,3 +1,3 @@
-// Package differential holds tests only. They compare our reading of generated selectors with
-// Chromium's own parsers, and our matches with those of playwright-core in the same Chromium.
+// Package differential holds only tests, of selectors in a real browser. Most compare our reading
+// of generated selectors with Chromium's own parsers, and our matches with those of playwright-core.
 package differential

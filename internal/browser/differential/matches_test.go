@@ -29,7 +29,7 @@ var finding = grammar{
 	"compound":   {"<tag>", "<simple>", "<tag><pseudo>", "<box><pseudo>", "<pseudo>", "<pseudo>", "<pseudo><pseudo>"},
 	"pseudo": {
 		"<leaf>", "<leaf>", "<leaf>", ":not(<chain>)", ":is(<chain>, <chain>)", ":where(<chain>)", ":nth-match(<chain>, <count>)",
-		":has(<inner>)", ":has(<inner>, > <inner>)", ":has(<combinator><inner>)", ":has(<box><combinator><inner>)", ":has(:nth-match(<tag>, <count>))",
+		":has(<inner>)", ":not(html):has(<inner>, > <inner>)", ":not(html):has(<combinator><inner>)", ":has(<box><combinator><inner>)", ":has(:nth-match(<tag>, <count>))",
 	},
 	"inner": {"<tag>", "<simple>", "<leaf>", "<tag><leaf>", ":not(<tag>)", "<box>:has(<inner>)"},
 	"leaf": {
@@ -70,7 +70,24 @@ var (
 		"words":  strings.Split("Save|Save draft|draft|Close|Editor|Role:|Ada|No title|Only text|item|May|Name|color|absent", "|"),
 		"role":   strings.Split("button|button:save|button:draft|button:close|heading|heading:ada|heading:no title|textbox:name|listitem|list|link|paragraph", "|"),
 	}
+	article = grammar{
+		"tag":    strings.Fields("a p li dd span code em td input div"),
+		"box":    strings.Fields("article section div dl figure blockquote p tr ul body"),
+		"simple": strings.Fields(`[role] [role^=menu] [title] :lang(de) :dir(rtl) [hidden] #Case.Sensitive`),
+		"words":  strings.Split("straße|STRASSE|İstanbul|שלום|東京|🙂|a < b|line two|zero width|Price|Copy|x2|absent", "|"),
+		"role": strings.Split("link:next page|link:東京|button:copy|button:upload|button:submit|button:a b|button:hidden label|menuitem:paste|treeitem:src|"+
+			"cell:left|row:left right|gridcell:b1|textbox:birthday|textbox:password|textbox:editor|combobox:city|figure:sales|heading:DIE straße|img:logo|tooltip:tip", "|"),
+	}
 )
+
+func everyRole() (strategies []selector.Strategy) {
+	for _, role := range selector.Roles {
+		if role.Name != "none" && role.Name != "presentation" {
+			strategies = append(strategies, selector.Strategy{Kind: selector.Role, Value: role.Name})
+		}
+	}
+	return strategies
+}
 
 // A visit is a page, a frame in it, and what to look for there.
 type visit struct {
@@ -80,10 +97,9 @@ type visit struct {
 	Strategies []selector.Strategy `json:"strategies"`
 }
 
-func strategiesFor(words grammar, count int) []selector.Strategy {
-	rules := maps.Clone(finding)
-	maps.Copy(rules, words)
-	g := newGenerator(rules)
+func (g generator) strategies(words grammar, count int) []selector.Strategy {
+	g.rules = maps.Clone(g.rules)
+	maps.Copy(g.rules, words)
 	var strategies []selector.Strategy
 	for i := range count {
 		kind := selector.CSS
@@ -105,13 +121,15 @@ func strategiesFor(words grammar, count int) []selector.Strategy {
 func TestMatchesAgreeWithPlaywright(t *testing.T) {
 	address := serve(t, http.NewServeMux())
 	session, chromium := startSession(t, browser.SessionOptions{})
+	g := newGenerator(finding)
 	visits := []visit{
-		{address + "/billing.html", nil, strategiesFor(billing, *perPage)},
-		{address + "/form.html", nil, strategiesFor(form, *perPage)},
-		{address + "/shadow.html", nil, strategiesFor(shadow, *perPage)},
-		{address + "/frames.html", []string{"[name=near]"}, strategiesFor(form, 20)},
-		{address + "/frames.html", []string{"#far"}, strategiesFor(shadow, 20)},
-		{address + "/frames.html", []string{"#outer", "#inner"}, strategiesFor(billing, 20)},
+		{address + "/billing.html", nil, g.strategies(billing, *perPage)},
+		{address + "/form.html", nil, g.strategies(form, *perPage)},
+		{address + "/shadow.html", nil, g.strategies(shadow, *perPage)},
+		{address + "/article.html", nil, append(g.strategies(article, *perPage/2), everyRole()...)},
+		{address + "/frames.html", []string{"[name=near]"}, g.strategies(form, 20)},
+		{address + "/frames.html", []string{"#far"}, g.strategies(shadow, 20)},
+		{address + "/frames.html", []string{"#outer", "#inner"}, g.strategies(billing, 20)},
 	}
 	compared, matching := 0, 0
 	for i, theirs := range askPlaywright(t, chromium, visits) {

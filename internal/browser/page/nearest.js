@@ -23,7 +23,7 @@
  */
 function nearestCandidates(root, kind, value, name = "") {
   const isWritten = kind === "css" || kind === "xpath";
-  const clues = isWritten ? cluesIn(kind, value) : [kind === "role" ? name : value];
+  const clues = isWritten ? cluesIn(kind, value) : [{ text: kind === "role" ? name : value, isName: false }];
   const search = startSearch(root);
   const named = selectNatively(search.trees, "*")
     .filter((element) => !holdsNoText(element))
@@ -31,13 +31,17 @@ function nearestCandidates(root, kind, value, name = "") {
 
   // What the page lacks is why the selector failed. If it has every part, the last one is the target.
   const present = new Set(named.map(({ candidate }) => candidate.value.trim()));
-  const missing = clues.filter((clue) => !present.has(clue));
-  const likenesses = (missing.length > 0 ? missing : clues.slice(-1)).map(likenessTo);
+  const missing = clues.filter((clue) => !present.has(clue.text));
+  const likenesses = (missing.length > 0 ? missing : clues.slice(-1)).map(({ text, isName }) => {
+    const likeness = likenessTo(text);
+    // An id or a class is more likely to have become another one than to have become text.
+    return (/** @type {NearCandidate} */ candidate) => likeness(candidate.value) * (isName && !candidate.attribute ? 0.55 : 1);
+  });
   const leastLikeness = 0.45;
   for (const match of named) {
     // Any element of the wanted role is worth a mention, however it is named.
     const sameRole = kind === "role" && match.candidate.role === value.toLowerCase();
-    match.score = Math.max(0, ...likenesses.map((likeness) => likeness(match.candidate.value))) + (sameRole ? leastLikeness : 0);
+    match.score = Math.max(0, ...likenesses.map((likeness) => likeness(match.candidate))) + (sameRole ? leastLikeness : 0);
   }
   return bestVisible(named.filter(({ score }) => score >= leastLikeness));
 }
@@ -66,15 +70,15 @@ function bestVisible(matches) {
 /**
  * @param {string} kind
  * @param {string} selector
- * @returns {string[]} The last few ids, classes and strings in it.
+ * @returns {{text: string, isName: boolean}[]} The last few strings in it, and names such as ids and classes.
  */
 function cluesIn(kind, selector) {
   const strings = /"((?:\\.|[^"\\])*)"|'((?:\\.|[^'\\])*)'/g;
   const names = /[#.=]((?:\\[\da-f]{1,6} |\\.|[-\p{L}\p{N}_])+)/giu;
   const pattern = kind === "css" ? new RegExp(`${strings.source}|${names.source}`, "giu") : strings;
   return [...selector.matchAll(pattern)]
-    .map((match) => (match[1] ?? match[2] ?? match[3]).replace(/\\3(\d) |\\/g, "$1"))
-    .filter(Boolean)
+    .map(([, double, single, name]) => ({ text: (double ?? single ?? name).replace(/\\3(\d) |\\/g, "$1"), isName: name !== undefined }))
+    .filter(({ text }) => text !== "")
     .slice(-6);
 }
 
