@@ -1,0 +1,57 @@
+package exec
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"os"
+
+	"github.com/flow-lsp/flow-lsp/internal/browser"
+	"github.com/flow-lsp/flow-lsp/internal/fault"
+	"github.com/flow-lsp/flow-lsp/internal/selector"
+)
+
+func (r *run) solveCaptcha(ctx context.Context) (err error) {
+	if r.tab == nil {
+		return errOutsidePlatform()
+	}
+	platform := r.tab.platform
+	switch {
+	case len(platform.CaptchaCommand) > 0:
+		err = r.runCaptchaCommand(ctx)
+	case r.Headed && r.Ask != nil:
+		err = r.Ask(ctx, "Solve the captcha of "+platform.Name+" in the browser")
+	default:
+		return fault.New(fault.CaptchaUnavailable, "nobody is there to solve a captcha").
+			WithHint("run with `--headed` from a terminal or the editor, or give `%s` a `captcha.command`", platform.Name)
+	}
+	if err != nil && fault.CodeOf(err) == "" {
+		return fault.New(fault.CaptchaUnavailable, "the captcha was not solved: %v", err)
+	}
+	return err
+}
+
+// runCaptchaCommand shows the command the page, and enters its answer if it prints one.
+func (r *run) runCaptchaCommand(ctx context.Context) error {
+	platform, page := r.tab.platform, r.tab.page
+	picture, err := page.Capture(ctx)
+	if err != nil {
+		return err
+	}
+	file, err := os.CreateTemp("", "flow-captcha-*.png")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(file.Name())
+	if _, err = file.Write(picture); errors.Join(err, file.Close()) != nil {
+		return errors.New("its screenshot could not be written to " + file.Name())
+	}
+	printed, err := r.vault.Run(ctx, "platforms."+platform.Name+".captcha.command", platform.CaptchaCommand,
+		"FLOW_PLATFORM="+platform.Name, "FLOW_PAGE_URL="+r.vault.Mask(page.URL()), "FLOW_SCREENSHOT="+file.Name())
+	var answer struct{ CSS, Text string }
+	if err != nil || json.Unmarshal([]byte(printed), &answer) != nil || answer.CSS == "" {
+		return err
+	}
+	query := selector.Query{Strategies: []selector.Strategy{{Kind: selector.CSS, Value: answer.CSS}}}
+	return page.Fill(ctx, query, answer.Text, browser.FillOptions{}, timeoutOf(nil))
+}

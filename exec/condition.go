@@ -1,0 +1,162 @@
+package exec
+
+import (
+	"context"
+	"errors"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/flow-lsp/flow-lsp/grammar/ast"
+	"github.com/flow-lsp/flow-lsp/internal/browser"
+	"github.com/flow-lsp/flow-lsp/internal/fault"
+	"github.com/flow-lsp/flow-lsp/internal/model"
+	"github.com/flow-lsp/flow-lsp/internal/selector"
+	"github.com/flow-lsp/flow-lsp/internal/value"
+)
+
+const (
+	// recheck is the longest that `wait` goes without a look, since the clock changes without a sign.
+	recheck = 100 * time.Millisecond
+	// askInterval is the least time between two questions of one `wait`.
+	askInterval = time.Second
+)
+
+// witness keeps the parts of one evaluation of a condition, to say why it was false.
+type witness struct {
+	values  map[ast.Expr]value.Value
+	queries map[*ast.Selector]selector.Query
+}
+
+func (r *run) test(ctx context.Context, condition ast.Expr) (bool, *witness, error) {
+	seen := &witness{map[ast.Expr]value.Value{}, map[*ast.Selector]selector.Query{}}
+	r.witness = seen
+	defer func() { r.witness = nil }()
+	v, err := r.eval(ctx, condition)
+	return value.Truthy(v), seen, err
+}
+
+func (r *run) assert(ctx context.Context, stmt *ast.Assert) error {
+	holds, seen, err := r.test(ctx, stmt.Cond)
+	if holds || err != nil {
+		return err
+	}
+	return r.withPageText(ctx, stmt.Cond, seen, fault.New(fault.AssertFailed, "this is not true: %s", r.recount(stmt.Cond, seen)))
+}
+
+func (r *run) wait(ctx context.Context, stmt *ast.Wait) error {
+	timeout := timeoutOf(stmt.Timeout)
+	deadline := time.Now().Add(timeout)
+	for {
+		askedBefore := r.lastAsked
+		holds, seen, err := r.test(ctx, stmt.Cond)
+		// A replay may catch the page in a passing state that the recording never saw.
+		if holds || err != nil && !errors.Is(err, model.ErrNotRecorded) {
+			return err
+		}
+		var pauseErr error
+		expired := !time.Now().Before(deadline)
+		switch {
+		case expired:
+		case r.lastAsked != askedBefore:
+			next := r.lastAsked.Add(askInterval)
+			expired, pauseErr = next.After(deadline), sleep(ctx, min(time.Until(next), time.Until(deadline)))
+		case r.tab != nil:
+			pauseErr = r.tab.page.Changed(ctx, min(recheck, time.Until(deadline)))
+		default:
+			pauseErr = sleep(ctx, min(recheck, time.Until(deadline)))
+		}
+		switch {
+		case pauseErr != nil:
+			return pauseErr
+		case expired && err != nil:
+			return err
+		case expired:
+			return r.withPageText(ctx, stmt.Cond, seen, fault.New(fault.Timeout, "this was still not true after %s: %s", inWords(timeout), r.recount(stmt.Cond, seen)))
+		}
+	}
+}
+
+// recount writes a condition with the values that it had in place of its operands.
+func (r *run) recount(expr ast.Expr, seen *witness) string {
+	v, evaluated := seen.values[expr]
+	if !evaluated {
+		return "…"
+	}
+	switch expr := expr.(type) {
+	case *ast.Paren:
+		return "(" + r.recount(expr.X, seen) + ")"
+	case *ast.Not:
+		return "not (" + r.recount(expr.X, seen) + ")"
+	case *ast.Binary:
+		if value.KindOf(v) == value.KindBool {
+			return r.recount(expr.X, seen) + " " + expr.Op.Text + " " + r.recount(expr.Y, seen)
+		}
+	case *ast.Presence:
+		if expr.Visible {
+			return "visible " + seen.queries[expr.Selector].String()
+		}
+		return "exists " + seen.queries[expr.Selector].String()
+	case *ast.Contains:
+		return "element_contains " + seen.queries[expr.Selector].String() + " " + r.recount(expr.Text, seen)
+	case *ast.Ask:
+		if expr.Verb.Text == string(model.Decide) {
+			return strings.TrimSpace(r.file.Text[expr.Start:expr.Prompt.End])
+		}
+	}
+	return r.preview(v)
+}
+
+// withPageText adds what the page shows where the condition looked and was disappointed.
+func (r *run) withPageText(ctx context.Context, condition ast.Expr, seen *witness, failure *fault.Error) error {
+	ast.Inspect(condition, func(node ast.Node) bool {
+		switch expr := node.(type) {
+		case *ast.Not:
+			return false
+		case *ast.Contains:
+			if seen.values[expr] == false {
+				r.hintAbout(ctx, seen.queries[expr.Selector], failure)
+			}
+		case *ast.Presence:
+			if seen.values[expr] == false {
+				r.hintAbout(ctx, seen.queries[expr.Selector], failure)
+			}
+		}
+		return true
+	})
+	return failure
+}
+
+func (r *run) hintAbout(ctx context.Context, query selector.Query, failure *fault.Error) {
+	texts, err := r.tab.page.Read(ctx, query, browser.ReadOptions{}, 0)
+	if missing, ok := errors.AsType[*fault.Error](err); ok {
+		failure.Hints = append(failure.Hints, missing.Hints...)
+	} else if len(texts) > 0 && texts[0] != nil {
+		failure.Hints = append(failure.Hints, "the first match of "+query.String()+" has the text "+r.preview(*texts[0]))
+	}
+}
+
+// timeoutOf returns what follows `timeout`, or the default.
+func timeoutOf(limit *ast.Limit) time.Duration {
+	const defaultMs, centuryMs = 10_000, 100 * 365 * 24 * 3600 * 1000
+	return time.Duration(limitOf(limit, defaultMs, centuryMs)) * time.Millisecond
+}
+
+func inWords(d time.Duration) string {
+	if d < time.Second {
+		return strconv.FormatInt(d.Milliseconds(), 10) + " ms"
+	}
+	return value.Text(d.Seconds()) + " s"
+}
+
+func sleep(ctx context.Context, d time.Duration) error {
+	if d <= 0 {
+		return nil
+	}
+	select {
+	case <-time.After(d):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}

@@ -1,0 +1,59 @@
+package exec
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/flow-lsp/flow-lsp/grammar/ast"
+	"github.com/flow-lsp/flow-lsp/internal/fault"
+	"github.com/flow-lsp/flow-lsp/internal/source"
+)
+
+// The codes that only the executor gives.
+const (
+	internalError   fault.Code = "internal-error"
+	sessionNotSaved fault.Code = "session-not-saved"
+)
+
+// placed is a failure with where it happened.
+type placed struct {
+	error
+	span source.Span
+	tab  *tab // optional
+}
+
+func (p *placed) Unwrap() error { return p.error }
+
+// at places a failure on a part of the flow, unless a smaller part has it already.
+func (r *run) at(node ast.Node, err error) error {
+	if _, done := errors.AsType[*placed](err); err == nil || done {
+		return err
+	}
+	return &placed{err, node.Range(), r.tab}
+}
+
+// explain puts a failure into the report, with the page on which it happened.
+func (r *run) explain(ctx context.Context, err error, report *Report) {
+	problem := &Problem{Code: string(internalError), Message: err.Error()}
+	report.Error = problem
+	if known, ok := errors.AsType[*fault.Error](err); ok {
+		problem.Code, problem.Message, problem.Hints = string(known.Code), known.Message, slices.Clone(known.Hints)
+	}
+	if refused, ok := errors.AsType[*refusal](err); ok {
+		problem.Code, problem.Place, report.Diagnostics = string(refused.code), refused.diagnostics[0].Place, refused.diagnostics
+	}
+	where, ok := errors.AsType[*placed](err)
+	if !ok {
+		return
+	}
+	problem.Place = r.events.place(where.span)
+	if where.tab != nil {
+		problem.URL = where.tab.page.URL()
+		// The failure is told as well without its picture.
+		_ = guarded(func() (err error) {
+			problem.Screenshot, err = r.saveFailure(ctx, where.tab.page)
+			return err
+		})
+	}
+}

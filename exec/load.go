@@ -1,0 +1,85 @@
+package exec
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/flow-lsp/flow-lsp/analysis"
+	"github.com/flow-lsp/flow-lsp/grammar"
+	"github.com/flow-lsp/flow-lsp/internal/fault"
+	"github.com/flow-lsp/flow-lsp/internal/finding"
+	"github.com/flow-lsp/flow-lsp/internal/project"
+	"github.com/flow-lsp/flow-lsp/internal/report"
+)
+
+// refusal is the failure of a run whose files have errors.
+type refusal struct {
+	code        fault.Code
+	diagnostics []Problem
+}
+
+func (r *refusal) Error() string {
+	first := r.diagnostics[0]
+	return fmt.Sprintf("the flow was not run, as its check found %s; the first is at %s:%d: %s",
+		report.Count(len(r.diagnostics), "error"), first.File, first.Line, first.Message)
+}
+
+// load reads and checks the flow, with its configuration and schemas.
+func (r *run) load() error {
+	if r.Text == nil {
+		text, err := project.ReadFile(r.Path)
+		if notText, ok := errors.AsType[*project.TextError](err); ok {
+			return refuse(fault.CheckFailed, notText.File(project.Absolute(r.Path), finding.SyntaxError))
+		}
+		if err != nil {
+			return fault.New(fault.CheckFailed, "cannot read %s: %v", r.Path, err)
+		}
+		r.Text = &text
+	}
+	if _, err := os.Stat(r.Config); r.Config != "" && err != nil {
+		return fault.New(fault.InvalidConfig, "cannot read the configuration %s: %v", r.Config, project.Cause(err))
+	}
+	loader := project.Loader{ConfigPath: r.Config}
+	r.project = loader.For(r.Path)
+	if err := refuse(fault.InvalidConfig, r.project.Files()...); err != nil {
+		return err
+	}
+	r.file = grammar.Parse(*r.Text)
+	flow := &project.File{Path: project.Absolute(r.Path), Text: *r.Text, Findings: analysis.Check(r.file, r.project.Env)}
+	r.events.flow = newPlaces(flow)
+	if err := refuse(fault.CheckFailed, flow); err != nil {
+		return err
+	}
+	// `rules` and comments can hide any finding, but what the parser had to guess is never run.
+	flow.Findings = nil
+	for _, mistake := range r.file.Mistakes {
+		flow.Findings = append(flow.Findings, finding.Finding{Span: mistake.Span, Code: finding.Code(mistake.Code), Severity: finding.Error, Message: mistake.Message})
+	}
+	if flow.Findings == nil && r.file.Flow() == nil {
+		return fault.New(fault.CheckFailed, "%s has no `flow { … }` to run", r.Path)
+	}
+	return refuse(fault.CheckFailed, flow)
+}
+
+// refuse returns a refusal if the files have errors.
+func refuse(code fault.Code, files ...*project.File) error {
+	var diagnostics []Problem
+	for _, file := range files {
+		places := newPlaces(file)
+		for _, found := range file.Findings {
+			if found.Severity != finding.Error {
+				continue
+			}
+			problem := Problem{Code: string(found.Code), Message: found.Message, Place: places.inLine(found.Span)}
+			for _, related := range found.Related {
+				problem.Hints = append(problem.Hints, fmt.Sprintf("line %d: %s", places.of(related.Span).Line, related.Message))
+			}
+			diagnostics = append(diagnostics, problem)
+		}
+	}
+	if diagnostics == nil {
+		return nil
+	}
+	return &refusal{code, diagnostics}
+}

@@ -1,0 +1,60 @@
+package exec
+
+import (
+	"strings"
+
+	"github.com/flow-lsp/flow-lsp/grammar/ast"
+	"github.com/flow-lsp/flow-lsp/internal/project"
+	"github.com/flow-lsp/flow-lsp/internal/secret"
+	"github.com/flow-lsp/flow-lsp/internal/source"
+)
+
+// places turns the spans of one file into places. It is not safe for concurrent use.
+type places struct {
+	file  *project.File
+	name  string
+	lines *source.Lines
+}
+
+func newPlaces(file *project.File) *places {
+	return &places{file, project.Relative(file.Path), source.NewLines(file.Text)}
+}
+
+func (p *places) of(span source.Span) Place {
+	start, end := p.lines.Position(span.Start, source.Characters), p.lines.Position(span.End, source.Characters)
+	return Place{
+		File: p.name, Line: start.Line + 1, Column: start.Column + 1, EndLine: end.Line + 1, EndColumn: end.Column + 1,
+		Start: span.Start, End: span.End,
+		Excerpt: Excerpt{Text: p.shown(span.Start, min(span.End, p.lines.Span(start.Line).End))},
+	}
+}
+
+// inLine is the place with the rest of its line.
+func (p *places) inLine(span source.Span) Place {
+	place := p.of(span)
+	line := p.lines.Span(place.Line - 1)
+	place.Excerpt.Before, place.Excerpt.After = p.shown(line.Start, span.Start), p.shown(span.End, line.End)
+	return place
+}
+
+// shown returns the text between two offsets, without what may be a secret written into a configuration.
+func (p *places) shown(from, to int) string {
+	var shown string
+	for _, hidden := range p.file.Hidden {
+		if from < to && from < hidden.End && hidden.Start < to {
+			shown, from = shown+p.file.Text[from:max(from, hidden.Start)]+secret.Hidden, hidden.End
+		}
+	}
+	return shown + p.file.Text[min(from, to):to]
+}
+
+// headOf returns the part of a statement that comes before its body.
+func headOf(text string, stmt ast.Stmt) (head source.Span, hasBody bool) {
+	head = stmt.Range()
+	ast.Children(stmt, func(child ast.Node) {
+		if body, ok := child.(*ast.Block); ok && !hasBody {
+			head.End, hasBody = head.Start+len(strings.TrimSpace(text[head.Start:body.Start])), true
+		}
+	})
+	return head, hasBody
+}

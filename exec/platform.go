@@ -1,0 +1,111 @@
+package exec
+
+import (
+	"context"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/flow-lsp/flow-lsp/grammar/ast"
+	"github.com/flow-lsp/flow-lsp/internal/browser"
+	"github.com/flow-lsp/flow-lsp/internal/config"
+	"github.com/flow-lsp/flow-lsp/internal/fault"
+)
+
+// tab is where a platform is open.
+type tab struct {
+	platform *config.Platform
+	url      string
+	// localOrigin is set if the run serves the platform itself.
+	localOrigin string
+	// page is nil until the first `in`.
+	page *browser.Page
+}
+
+func errOutsidePlatform() error { return unchecked("this needs an `in` around it") }
+
+func (r *run) in(ctx context.Context, stmt *ast.In) error {
+	entered, err := r.tabOf(stmt.Platform.Text)
+	if err == nil && entered.page == nil {
+		var session *browser.Session
+		if session, err = r.browser.await(ctx); err == nil {
+			entered.page, err = session.Open(ctx, entered.url)
+		}
+	}
+	outer := r.tab
+	defer func() { r.tab = outer }()
+	if err != nil {
+		r.tab = nil // the outer block's page would explain nothing
+		head, _ := headOf(r.file.Text, stmt)
+		if ctx.Err() != nil {
+			err = context.Cause(ctx)
+		}
+		return r.at(head, err)
+	}
+	r.tab = entered
+	return r.block(ctx, stmt.Body, nil)
+}
+
+// tabOf works out where a platform is, and serves it if it is local. It opens nothing.
+func (r *run) tabOf(name string) (*tab, error) {
+	if known := r.tabs[name]; known != nil {
+		return known, nil
+	}
+	platform := r.project.Config.Platforms[name]
+	if platform == nil {
+		return nil, fault.New(fault.InvalidConfig, "no platform `%s` is configured", name).
+			WithHint("add `platforms: { %s: { url: https://… } }` to a %s beside the flow or above it", name, config.FileName)
+	}
+	key := "platforms." + name + ".url"
+	address, err := r.expandURL(key, platform.URL)
+	if err != nil {
+		return nil, err
+	}
+	found := &tab{platform: platform, url: address}
+	if strings.HasPrefix(address, "./") || strings.HasPrefix(address, "../") {
+		// Storage belongs to an origin, so a kept session needs the same port each time.
+		if found.url, err = r.sites.serve(r.project.Dir, address, r.Session != ""); err != nil {
+			return nil, fault.New(fault.InvalidConfig, "`%s` cannot be served: %v", key, err)
+		}
+		found.localOrigin = originOf(found.url)
+	} else if scheme, _, _ := strings.Cut(strings.ToLower(address), ":"); !slices.Contains([]string{"http", "https", "file", "about", "data"}, scheme) {
+		return nil, fault.New(fault.InvalidConfig, "`%s` is %q, which starts with none of `https://`, `http://`, `./` and `../`", key, address)
+	}
+	r.tabs[name] = found
+	return found, nil
+}
+
+// expandURL fills in an address of the configuration. A password in it is a secret like any other.
+func (r *run) expandURL(key, written string) (string, error) {
+	address, err := r.vault.Expand(key, written)
+	if parsed, err := url.Parse(address); err == nil {
+		password, _ := parsed.User.Password()
+		r.vault.Add(password)
+	}
+	return address, err
+}
+
+// findPlatforms looks up those that the flow is sure to enter, so that a bad address stops it before it has done anything.
+func (r *run) findPlatforms() error {
+	for _, stmt := range r.file.Flow().Body.Stmts {
+		if in, ok := stmt.(*ast.In); ok {
+			if _, err := r.tabOf(in.Platform.Text); err != nil {
+				return r.at(in.Platform, err)
+			}
+		}
+		if holds[*ast.Terminate](stmt) {
+			break
+		}
+	}
+	return nil
+}
+
+// holds reports whether there is a node of type N in root.
+func holds[N ast.Node](root ast.Node) (found bool) {
+	ast.Inspect(root, func(node ast.Node) bool {
+		_, is := node.(N)
+		found = found || is
+		return !found
+	})
+	return found
+}

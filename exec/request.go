@@ -1,0 +1,43 @@
+package exec
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+)
+
+// Request says what to run, and how. Only Path is required.
+type Request struct {
+	// Path is the flow's file. Its folder decides the configuration, the schemas, and where uploads start.
+	Path string
+	// Text, unless it is nil, is run in place of what the file holds.
+	Text *string
+	// Config names a configuration to use in place of the nearest one.
+	Config string
+
+	// Params is the input, a JSON object. ParamsFile names a file to read it from instead.
+	Params     json.RawMessage
+	ParamsFile string
+	// ParamTexts are single params as a person typed them. They override the others, and take the schema's types.
+	ParamTexts map[string]string
+	// Metadata fills `$metadata`.
+	Metadata map[string]string
+	// Now, unless it is zero, holds the clock at that time.
+	Now time.Time
+
+	// OutDir receives downloads and screenshots. By default it is a new folder under .flow/runs.
+	OutDir string
+	// Session names cookies and storage to keep from run to run.
+	Session string
+	// Browser is the name or path of a Chromium, in place of the configured one.
+	Browser string
+	Headed  bool
+	// SlowMo is a pause before each action.
+	SlowMo time.Duration
+	// Model is "live" (the default), "record" or "replay".
+	Model string
+
+	// Ask shows a person the message, and returns once they have done what it says, or ctx has ended.
+	// Without it, nobody is there to solve a captcha.
+	Ask func(ctx context.Context, message string) error
+}

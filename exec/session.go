@@ -1,0 +1,89 @@
+package exec
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/flow-lsp/flow-lsp/internal/atomicfile"
+	"github.com/flow-lsp/flow-lsp/internal/browser"
+	"github.com/flow-lsp/flow-lsp/internal/fault"
+	"github.com/flow-lsp/flow-lsp/internal/project"
+)
+
+const (
+	sessionVersion = 1
+	maxSessionName = 100
+	// sessionTimeout keeps a page that is stuck from holding up the end of a run.
+	sessionTimeout = 3 * time.Second
+)
+
+// sessionFile is what --session keeps.
+type sessionFile struct {
+	Version int            `json:"version"`
+	State   *browser.State `json:"state"`
+}
+
+func (r *run) sessionPath() string { return filepath.Join(r.workDir(), "sessions", r.Session+".json") }
+
+func isSessionName(name string) bool {
+	return len(name) <= maxSessionName && !strings.HasPrefix(name, ".") && !strings.ContainsFunc(name, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-.@+ ", r)
+	})
+}
+
+// loadSession returns what an earlier run kept, or nil.
+func (r *run) loadSession() (*browser.State, error) {
+	if r.Session == "" {
+		return nil, nil
+	}
+	if !isSessionName(r.Session) {
+		return nil, fault.New(fault.InvalidParams, "%q cannot name a session: use letters, digits, `-` and `_`", r.Session)
+	}
+	data, err := os.ReadFile(r.sessionPath())
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	var file sessionFile
+	if err == nil {
+		err = json.Unmarshal(data, &file)
+	}
+	if err == nil && file.Version != sessionVersion {
+		err = fmt.Errorf("it has version %d, and this release reads version %d", file.Version, sessionVersion)
+	}
+	if err != nil {
+		return nil, fault.New(fault.InvalidParams, "cannot read the session in %s: %v", project.Relative(r.sessionPath()), project.Cause(err)).
+			WithHint("delete that file to start a new session")
+	}
+	return file.State, nil
+}
+
+// keepSession saves the session however the run ended: a sign-in is worth keeping even if a later step failed.
+func (r *run) keepSession(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, sessionTimeout)
+	defer cancel()
+	err := guarded(func() error {
+		state, err := r.browser.session.State(ctx)
+		if err != nil {
+			return err
+		}
+		data, err := json.Marshal(sessionFile{sessionVersion, state})
+		if err != nil {
+			return err
+		}
+		if err := errors.Join(os.MkdirAll(r.workDir(), 0o755), os.MkdirAll(filepath.Dir(r.sessionPath()), 0o700), r.ignoreWorkDir()); err != nil {
+			return err
+		}
+		return atomicfile.Write(r.sessionPath(), data, 0o600)
+	})
+	if err != nil {
+		r.events.warn(sessionNotSaved, fmt.Sprintf("the session `%s` stays as it was before this run: %v", r.Session, project.Cause(err)))
+	}
+}

@@ -1,0 +1,201 @@
+package exec
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/flow-lsp/flow-lsp/grammar/ast"
+	"github.com/flow-lsp/flow-lsp/internal/fault"
+	"github.com/flow-lsp/flow-lsp/internal/value"
+)
+
+// maxPasses is the most that a `while` runs.
+const maxPasses = 100
+
+// jump is `break` or `terminate` on its way out through the blocks around it.
+type jump struct {
+	terminates, hasResult bool
+	result                value.Value
+}
+
+func (*jump) Error() string { return "`break` has no `while` around it" }
+
+// flow runs every step, and returns the result.
+func (r *run) flow(ctx context.Context) (value.Value, error) {
+	flow := r.file.Flow()
+	err := r.block(ctx, flow.Body, nil)
+	end, jumped := err.(*jump) //nolint:errorlint // a jump is never wrapped
+	switch {
+	case jumped && !end.terminates:
+		return nil, unchecked(end.Error())
+	case err != nil && !jumped:
+		return nil, err
+	}
+	if err := r.checkStore(); err != nil {
+		return nil, err
+	}
+	if jumped && end.hasResult {
+		return end.result, nil
+	}
+	return r.store.Object(), nil
+}
+
+// unchecked is the failure of a mistake that the checker finds, unless its rule was turned off.
+func unchecked(message string) error { return fault.New(fault.BadValue, "%s", message) }
+
+// block runs statements in a scope of their own, which starts with the given locals.
+func (r *run) block(ctx context.Context, block *ast.Block, locals map[string]binding) error {
+	r.scopes = append(r.scopes, locals)
+	defer func() { r.scopes = r.scopes[:len(r.scopes)-1] }()
+	return r.steps(ctx, block.Stmts)
+}
+
+func (r *run) steps(ctx context.Context, stmts []ast.Stmt) error {
+	for _, stmt := range stmts {
+		if err := r.step(ctx, stmt); err != nil {
+			return err
+		}
+	}
+	return context.Cause(ctx)
+}
+
+// step runs one statement between its two events.
+func (r *run) step(ctx context.Context, stmt ast.Stmt) error {
+	head, hasBody := headOf(r.file.Text, stmt)
+	if err := context.Cause(ctx); err != nil {
+		return r.at(head, err)
+	}
+	finish, started := r.events.startStep(head, r.depth, hasBody), time.Now()
+	r.depth++
+	shown, err := r.statement(ctx, stmt)
+	r.depth--
+
+	event := StepFinished{Status: Passed, Duration: time.Since(started)}
+	if shown != nil && r.events.listen != nil {
+		event.Value = r.preview(*shown)
+	}
+	_, jumped := errors.AsType[*jump](err)
+	if cause := context.Cause(ctx); cause != nil && !errors.Is(err, cause) {
+		err, jumped = cause, false // the step only saw that it was stopped
+	}
+	if err != nil && !jumped {
+		err, event.Status = r.at(head, err), Failed
+		if ctx.Err() != nil && fault.CodeOf(err) == "" {
+			event.Status = Cancelled
+		}
+	}
+	finish(event)
+	return err
+}
+
+// statement does what a statement says, and returns the value, if any, that its event shows.
+func (r *run) statement(ctx context.Context, stmt ast.Stmt) (*value.Value, error) {
+	switch stmt := stmt.(type) {
+	case *ast.Assign:
+		return r.assign(ctx, stmt)
+	case *ast.Store:
+		return r.storeValue(ctx, stmt)
+	case *ast.Action:
+		return r.action(ctx, stmt)
+	case *ast.If:
+		return r.branch(ctx, stmt)
+	case *ast.Terminate:
+		return r.terminate(ctx, stmt)
+	case *ast.In:
+		return nil, r.in(ctx, stmt)
+	case *ast.For:
+		return nil, r.forEach(ctx, stmt)
+	case *ast.While:
+		return nil, r.while(ctx, stmt)
+	case *ast.When:
+		return nil, r.when(ctx, stmt)
+	case *ast.Wait:
+		return nil, r.wait(ctx, stmt)
+	case *ast.Assert:
+		return nil, r.assert(ctx, stmt)
+	case *ast.SolveCaptcha:
+		return nil, r.solveCaptcha(ctx)
+	case *ast.Break:
+		return nil, &jump{}
+	}
+	return nil, unchecked("this statement cannot be run here")
+}
+
+func (r *run) branch(ctx context.Context, stmt *ast.If) (*value.Value, error) {
+	condition, err := r.eval(ctx, stmt.Cond)
+	if err != nil {
+		return nil, err
+	}
+	taken := value.Truthy(condition)
+	if taken {
+		err = r.block(ctx, stmt.Then, nil)
+	} else {
+		switch otherwise := stmt.Else.(type) {
+		case *ast.Block:
+			err = r.block(ctx, otherwise, nil)
+		case *ast.If:
+			err = r.step(ctx, otherwise)
+		}
+	}
+	return new(value.Value(taken)), err
+}
+
+func (r *run) forEach(ctx context.Context, stmt *ast.For) error {
+	over, err := r.bind(ctx, stmt.List)
+	if err != nil {
+		return err
+	}
+	list, ok := over.value.(*value.List)
+	if !ok {
+		return r.at(stmt.List, fault.New(fault.BadValue, "`for` needs a list, but was given %s", r.describe(over.value)))
+	}
+	for _, item := range list.Items() {
+		if err := r.block(ctx, stmt.Body, map[string]binding{stmt.Item.Name: {item, over.taint}}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *run) while(ctx context.Context, stmt *ast.While) error {
+	limit := int(limitOf(stmt.Max, maxPasses, maxPasses))
+	for pass := 0; pass < limit || stmt.Max == nil; pass++ {
+		condition, err := r.eval(ctx, stmt.Cond)
+		if err != nil || !value.Truthy(condition) {
+			return err
+		}
+		if pass == limit {
+			return fault.New(fault.LoopLimit, "the condition is still true after %d passes", limit).
+				WithHint("to go on after so many passes, write `max %d` after the condition", limit)
+		}
+		if err := r.block(ctx, stmt.Body, nil); err != nil {
+			if leaving, ok := errors.AsType[*jump](err); ok && !leaving.terminates {
+				return nil
+			}
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *run) terminate(ctx context.Context, stmt *ast.Terminate) (*value.Value, error) {
+	if stmt.Value == nil {
+		return nil, &jump{terminates: true}
+	}
+	result, err := r.eval(ctx, stmt.Value)
+	if err != nil {
+		return nil, err
+	}
+	return &result, &jump{terminates: true, hasResult: true, result: result}
+}
+
+// limitOf returns the number after `max` or `timeout`.
+func limitOf(limit *ast.Limit, otherwise, most float64) float64 {
+	if limit != nil {
+		if number, ok := limit.Value.(*ast.Number); ok {
+			return min(number.Value, most)
+		}
+	}
+	return otherwise
+}

@@ -1,0 +1,116 @@
+package exec
+
+import (
+	"context"
+	"sync"
+
+	"github.com/flow-lsp/flow-lsp/internal/fault"
+	"github.com/flow-lsp/flow-lsp/internal/source"
+)
+
+// stream is the one way out of a run: it masks each event, keeps what the report needs, and tells the listener.
+// The browser's goroutines use it too.
+type stream struct {
+	listen func(Event)
+	abort  context.CancelCauseFunc
+	// flow and mask are set before any other goroutine starts.
+	flow *places
+	mask func(string) string
+
+	mu sync.Mutex
+	// current is the step that is running, which is where warnings are placed.
+	current   source.Span
+	warned    map[warningKey]bool
+	warnings  []Problem
+	artifacts []Artifact
+	finished  bool
+}
+
+type warningKey struct {
+	at      source.Span
+	message string
+}
+
+func newStream(listen func(Event), abort context.CancelCauseFunc) *stream {
+	return &stream{
+		listen: listen, abort: abort, mask: func(text string) string { return text },
+		warned: map[warningKey]bool{}, warnings: []Problem{}, artifacts: []Artifact{},
+	}
+}
+
+// emit needs the lock.
+func (s *stream) emit(event Event) {
+	if s.finished {
+		return
+	}
+	event = event.masked(s.mask)
+	switch event := event.(type) {
+	case Warned:
+		s.warnings = append(s.warnings, event.Problem)
+	case Saved:
+		s.artifacts = append(s.artifacts, event.Artifact)
+	}
+	if s.listen == nil {
+		return
+	}
+	if err := guarded(func() error { s.listen(event); return nil }); err != nil {
+		s.abort(err)
+	}
+}
+
+func (s *stream) send(event Event) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.emit(event)
+}
+
+// startStep announces a step, and returns what announces its end.
+func (s *stream) startStep(head source.Span, depth int, hasBody bool) (finish func(StepFinished)) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	step, outer := Step{s.flow.of(head), depth, hasBody}, s.current
+	s.current = head
+	s.emit(StepStarted{step})
+	return func(event StepFinished) {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		event.Step, s.current = step, outer
+		s.emit(event)
+	}
+}
+
+// warn says each thing once for each step, however often a loop repeats it.
+func (s *stream) warn(code fault.Code, message string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	key := warningKey{s.current, message}
+	if s.warned[key] {
+		return
+	}
+	s.warned[key] = true
+	problem := Problem{Code: string(code), Message: message}
+	if s.current.End > 0 {
+		problem.Place = s.flow.inLine(s.current)
+	}
+	s.emit(Warned{problem})
+}
+
+func (s *stream) modelAsked(sent, reply string, replayed bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.emit(ModelAsked{s.flow.of(s.current), sent, reply, replayed})
+}
+
+func (s *stream) place(span source.Span) Place {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.flow.inLine(span)
+}
+
+func (s *stream) finish(report *Report) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	report.Warnings, report.Artifacts = s.warnings, s.artifacts
+	s.emit(Finished{report})
+	s.finished = true
+}

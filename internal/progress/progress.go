@@ -1,0 +1,156 @@
+// Package progress shows a run to a person, from its events alone.
+package progress
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/flow-lsp/flow-lsp/exec"
+	"github.com/flow-lsp/flow-lsp/internal/finding"
+	"github.com/flow-lsp/flow-lsp/internal/report"
+)
+
+// maxRepeats is how many passes of one step get a line, so that a long loop does not bury the rest.
+const maxRepeats = 20
+
+// Printer writes a line for each step. On a terminal it also keeps a last line for the step that is running.
+type Printer struct {
+	palette report.Palette
+
+	mu      sync.Mutex
+	screen  screen
+	running []runningStep
+	// passes counts the executions of each step, by its offset.
+	passes map[int]int
+	steps  int
+	stop   chan struct{}
+}
+
+type runningStep struct {
+	exec.Step
+	since time.Time
+}
+
+// New returns a Printer. It must be given every event of one run.
+func New(w io.Writer) *Printer {
+	p := &Printer{palette: report.PaletteFor(w), screen: newScreen(w), passes: map[int]int{}, stop: make(chan struct{})}
+	if p.screen.isLive() {
+		go p.animate()
+	}
+	return p
+}
+
+// Show is the run's listener.
+func (p *Printer) Show(event exec.Event) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	switch event := event.(type) {
+	case exec.StepStarted:
+		p.running = append(p.running, runningStep{event.Step, time.Now()})
+		p.passes[event.Start]++
+		p.steps++
+		if event.HasBody {
+			p.stepLine(event.Step, p.palette.Paint(report.Blue, "▸"), "", "")
+		}
+	case exec.StepFinished:
+		p.running = p.running[:len(p.running)-1]
+		if !event.HasBody {
+			p.finishedLine(event)
+		}
+	case exec.Warned:
+		p.screen.print(p.problem(finding.Warning, event.Problem))
+	case exec.Finished:
+		close(p.stop)
+		p.screen.print(p.ending(event.Report))
+	}
+}
+
+func (p *Printer) finishedLine(event exec.StepFinished) {
+	mark := p.palette.Paint(report.Green, "✓")
+	if event.Status != exec.Passed {
+		mark, p.passes[event.Start] = p.palette.Paint(report.Red, "✗"), 0
+	}
+	var took string
+	if event.Duration >= time.Millisecond {
+		took = brief(event.Duration)
+	}
+	p.stepLine(event.Step, mark, event.Value, took)
+}
+
+func (p *Printer) stepLine(step exec.Step, mark, value, took string) {
+	switch passes := p.passes[step.Start]; {
+	case passes <= maxRepeats:
+		p.screen.print(p.line(step, mark, value, took) + "\n")
+	case passes == maxRepeats+1:
+		p.screen.print(p.line(step, "…", "", "further passes are not listed") + "\n")
+	}
+}
+
+// line fits a step, its value and a note to the screen's width.
+func (p *Printer) line(step exec.Step, mark, value, note string) string {
+	const (
+		gutter, maxIndent = 7, 10
+		dim               = report.Style("2")
+	)
+	text := strings.Repeat("  ", min(step.Depth, maxIndent)) + report.Printable(strings.ReplaceAll(step.Excerpt.Text, "\t", " "))
+	if step.EndLine > step.Line {
+		text += " …"
+	}
+	if value != "" {
+		value = " → " + report.Printable(value)
+	}
+	if note != "" {
+		note = "  " + note
+	}
+	room := p.screen.width() - gutter - len(note)
+	text = fit(text, room-min(widthOf(value), room/3))
+	value = fit(value, room-widthOf(text))
+	return fmt.Sprintf("%s %s %s%s%s", mark, p.palette.Paint(dim, fmt.Sprintf("%3d", step.Line)), text, p.palette.Paint(report.Cyan, value), p.palette.Paint(dim, note))
+}
+
+func (p *Printer) animate() {
+	frames := []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
+	ticker := time.NewTicker(100 * time.Millisecond)
+	defer ticker.Stop()
+	for frame := 0; ; frame++ {
+		select {
+		case <-p.stop:
+			return
+		case <-ticker.C:
+		}
+		p.mu.Lock()
+		if len(p.running) > 0 {
+			step := p.running[len(p.running)-1]
+			spinner := p.palette.Paint(report.Cyan, string(frames[frame%len(frames)]))
+			p.screen.status(p.line(step.Step, spinner, "", fmt.Sprintf("%.1f s", time.Since(step.since).Seconds())))
+		}
+		p.mu.Unlock()
+	}
+}
+
+// Prompt shows a message, and keeps the screen still until answered returns.
+func (p *Printer) Prompt(message string, answered func() error) error {
+	p.mu.Lock()
+	p.screen.print(p.palette.Paint(report.Yellow, "? ") + p.palette.Paint(report.Bold, report.Printable(message)) + " ")
+	running := p.running
+	p.running = nil
+	p.mu.Unlock()
+
+	err := answered()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.running = running; err != nil {
+		p.screen.print("\n")
+	}
+	return err
+}
+
+func brief(d time.Duration) string {
+	if d < time.Second {
+		return fmt.Sprintf("%d ms", d.Milliseconds())
+	}
+	return fmt.Sprintf("%.1f s", d.Seconds())
+}
