@@ -280,7 +280,7 @@ func (p *cssParser) attribute() {
 	}
 	hasValue := p.pos > value
 	p.space()
-	if flag := p.pos; hasValue && !couldBe(p.ident(), "i", "s") && p.problem == nil {
+	if flag := p.pos; hasValue && !isCaseFlag(p.ident()) && p.problem == nil {
 		p.pos = flag
 	}
 	if p.space(); !isQuoted && !p.atEnd() && (!hasValue || p.peek() != ']') {
@@ -289,36 +289,8 @@ func (p *cssParser) attribute() {
 	p.close(opening)
 }
 
-// couldBe says whether an identifier is one of some keywords, or could be once its holes are filled.
-func couldBe(ident string, keywords ...string) bool {
+// isCaseFlag says whether an identifier could be the `i` or `s` after an attribute's value.
+func isCaseFlag(ident string) bool {
 	name := keyword(ident)
-	for _, each := range keywords {
-		if name == each || hasHole(name) && fitsHoles(name, each) {
-			return true
-		}
-	}
-	return false
-}
-
-// keyword gives an identifier's value in lower case. Only ASCII has case in CSS.
-func keyword(ident string) string {
-	name := unescape(ident)
-	for i := range len(name) {
-		if 'A' <= name[i] && name[i] <= 'Z' {
-			lower := []byte(name)
-			for j, b := range lower {
-				if isLetter(b) {
-					lower[j] = b | 0x20
-				}
-			}
-			return string(lower)
-		}
-	}
-	return name
-}
-
-// fitsHoles compares only what is before the first hole and after the last.
-func fitsHoles(name, candidate string) bool {
-	return strings.HasPrefix(candidate, name[:strings.Index(name, holeMark)]) &&
-		strings.HasSuffix(candidate, name[strings.LastIndex(name, holeMark)+1:])
+	return name == "i" || name == "s" || hasHole(name)
 }

@@ -238,6 +238,8 @@ func TestTablesAreSortedForSearch(t *testing.T) {
 func BenchmarkCheckCSS(b *testing.B) {
 	parts := partsOf(`#invoices tr:has(td:text-is('§')) a[href$=".pdf"]`)
 	for b.Loop() {
-		CheckCSS(parts)
+		if problem := CheckCSS(parts); problem != nil {
+			b.Fatal(problem)
+		}
 	}
 }

@@ -152,6 +152,23 @@ func unescape(text string) string {
 	}
 }
 
+// keyword gives an identifier's value in lower case. Only ASCII has case in CSS.
+func keyword(ident string) string {
+	name := unescape(ident)
+	for i := range len(name) {
+		if 'A' <= name[i] && name[i] <= 'Z' {
+			lower := []byte(name)
+			for j, b := range lower {
+				if isLetter(b) {
+					lower[j] = b | 0x20
+				}
+			}
+			return string(lower)
+		}
+	}
+	return name
+}
+
 // escapeString writes text for the inside of a CSS string with either kind of quotes.
 func escapeString(text string) string {
 	var out strings.Builder

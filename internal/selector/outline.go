@@ -58,24 +58,31 @@ func outlineLine(nodes []OutlineNode, mask func(string) string) (string, []Outli
 	if node.Text == "" && inside == 1 && rest[0].Kind == "text" {
 		node.Text, rest = rest[0].Text, rest[1:]
 	}
-	line := mask(node.Kind)
-	if text := tidy(node.Text, mask); text != "" {
-		line += " " + strconv.Quote(text)
-	}
-	for _, detail := range node.Details {
-		line += " " + detail[0]
-		if value := tidy(detail[1], mask); len(value) > maxDetail && detail[0] != "value" {
-			line += "=" + strconv.Quote(cutBytes(value, maxDetail)+"…")
-		} else if value != "" {
-			line += "=" + strconv.Quote(value)
-		}
-	}
+	line := describe(node, mask)
 	if node.Kind == "row" {
 		if cells, ok := plainCells(nodes[1:1+inside], mask); ok {
 			return line + " " + cells, nodes[1+inside:]
 		}
 	}
 	return line, rest
+}
+
+func describe(node OutlineNode, mask func(string) string) string {
+	words := []string{mask(node.Kind)}
+	if text := tidy(node.Text, mask); text != "" {
+		words = append(words, strconv.Quote(text))
+	}
+	for _, detail := range node.Details {
+		name, value := detail[0], tidy(detail[1], mask)
+		if len(value) > maxDetail && name != "value" {
+			value = cutBytes(value, maxDetail) + "…"
+		}
+		if value != "" {
+			name += "=" + strconv.Quote(value)
+		}
+		words = append(words, name)
+	}
+	return strings.Join(words, " ")
 }
 
 // plainCells writes a row's cells on one line, if each holds one text at most.
