@@ -3,7 +3,8 @@ package analysis
 // Environment is what a flow is checked against. Its zero value knows nothing,
 // and so objects to no platform, secret, setting, param or store key.
 type Environment struct {
-	// Platforms maps each platform to the names of its secrets. If it is nil, neither is checked.
+	// Platforms maps each platform to the names of its secrets. If it is nil, neither is checked;
+	// if a platform's list is nil rather than empty, its secrets are not.
 	Platforms map[string][]string
 	// Settings is what `$settings` holds, as decoded JSON. If it is nil, settings are not checked.
 	Settings map[string]any

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/flow-lsp/flow-lsp/grammar/ast"
+	"github.com/flow-lsp/flow-lsp/internal/source"
 )
 
 // One brace too few or too many changes the block of every statement after it, and shows only at the end
@@ -171,15 +172,14 @@ func (m *braceMender) isBlank(at int) bool {
 
 // reach returns the indentation of the token at an offset, if it starts a line.
 func (m *braceMender) reach(at int) (indent int, startsLine bool) {
-	before := strings.TrimRight(m.text[:at], " \t")
-	if before != "" && before[len(before)-1] != '\n' && before[len(before)-1] != '\r' {
+	blanks, startsLine := source.Indent(m.text, at)
+	if !startsLine {
 		return 0, false
 	}
 	if len(m.open) > 0 {
 		m.top().spansLines = true
 	}
 	const tabWidth = 4
-	blanks := m.text[len(before):at]
 	return len(blanks) + strings.Count(blanks, "\t")*(tabWidth-1), true
 }
 

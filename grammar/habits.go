@@ -22,7 +22,7 @@ func (b *builder) operator() ast.Name {
 	}
 	m := ast.Mistake{
 		Span: op.Span, Message: fmt.Sprintf("flows have no `%s`; write `%s`", op.Text, right),
-		Remedy: "Write `" + right + "`", Edits: replace(op.Span, b.spaced(op.Span, right)), Certain: true,
+		Remedy: "Write `" + right + "`", Edits: source.Replace(op.Span, b.spaced(op.Span, right)), Certain: true,
 	}
 	if op.Text == "=" {
 		m.Message, m.Certain = "`=` assigns to a variable; to compare, write `==`", b.inCondition
@@ -46,10 +46,10 @@ func (b *builder) spaced(span ast.Span, word string) string {
 }
 
 func (b *builder) bang(sign ast.Name, x ast.Expr) *ast.Not {
-	edits := replace(sign.Span, b.spaced(sign.Span, "not"))
+	edits := source.Replace(sign.Span, b.spaced(sign.Span, "not"))
 	if _, ok := x.(*ast.Paren); !ok {
 		edits[0].Text += "("
-		edits = append(edits, insert(x.Range().End, ")"))
+		edits = append(edits, source.Insert(x.Range().End, ")"))
 	}
 	b.reportUnderstood(finding.WrongOperator, ast.Mistake{
 		Span: sign.Span, Message: "flows have no `!`; write `not (…)`", Remedy: "Write `not (…)`", Edits: edits, Certain: true,
@@ -79,14 +79,14 @@ func (b *builder) bareContext(with ast.Span) (items []ast.Expr) {
 }
 
 func (b *builder) reportMissingParentheses(owner ast.Span, what string, inside ast.Span) {
-	name, opener := b.source(owner), insert(inside.Start, "(")
+	name, opener := b.source(owner), source.Insert(inside.Start, "(")
 	if name == "terminate" && b.text[owner.End:inside.Start] == " " {
 		opener.Start--
 	}
 	b.reportUnderstood(finding.MissingParentheses, ast.Mistake{
 		Span:    ast.Span{Start: owner.Start, End: inside.End},
 		Message: fmt.Sprintf("`%s` needs parentheses around %s", name, what),
-		Remedy:  "Add parentheses", Edits: []source.Edit{opener, insert(inside.End, ")")}, Certain: true,
+		Remedy:  "Add parentheses", Edits: []source.Edit{opener, source.Insert(inside.End, ")")}, Certain: true,
 	})
 }
 
@@ -106,7 +106,7 @@ func (b *builder) bareSelector(owner string) *ast.Selector {
 	b.reportUnderstood(finding.MissingBraces, ast.Mistake{
 		Span: span, Guessed: span,
 		Message: fmt.Sprintf("`%s` needs its selector in braces: %s", owner, finding.Quote(opener+b.source(span)+" }")),
-		Remedy:  "Add braces", Edits: []source.Edit{insert(span.Start, opener), insert(span.End, " }")},
+		Remedy:  "Add braces", Edits: []source.Edit{source.Insert(span.Start, opener), source.Insert(span.End, " }")},
 		// A string after `screenshot` is more likely meant as a file's name.
 		Certain: owner != "screenshot" || opener == "{ ",
 	})
@@ -128,7 +128,7 @@ func (b *builder) straySelector() ast.Expr {
 	selector := b.selector("")
 	b.reportRanked(rankPlain, ast.Mistake{
 		Span: selector.Span, Message: "a selector is not a value; put `visible`, `exists` or `extract` before it",
-		Remedy: "Add `visible`", Edits: []source.Edit{insert(selector.Start, "visible ")},
+		Remedy: "Add `visible`", Edits: []source.Edit{source.Insert(selector.Start, "visible ")},
 	})
 	return &ast.BadExpr{Span: selector.Span}
 }
@@ -143,7 +143,7 @@ func (b *builder) call() ast.Expr {
 	}
 	if meant := finding.Nearest(name.Text, keyword.Names(keyword.Value)); meant != "" {
 		m.Message = fmt.Sprintf("%s is not a keyword; did you mean `%s`?", b.quote(name.Span), meant)
-		m.Remedy, m.Edits = "Write `"+meant+"`", replace(name.Span, meant)
+		m.Remedy, m.Edits = "Write `"+meant+"`", source.Replace(name.Span, meant)
 	} else if strings.Contains(" len length size count ", " "+name.Text+" ") {
 		m.Message = fmt.Sprintf("flows have no function `%s`; a list or a string has `.length`", name.Text)
 	}

@@ -18,11 +18,11 @@ func (b *builder) bareVariable() *ast.Variable {
 	name := b.token()
 	m := ast.Mistake{
 		Span: name.Span, Message: fmt.Sprintf("a variable starts with `$`: write %s", finding.Quote("$"+name.Text)),
-		Remedy: "Add the `$`", Edits: []source.Edit{insert(name.Start, "$")},
+		Remedy: "Add the `$`", Edits: []source.Edit{source.Insert(name.Start, "$")},
 	}
 	if literal := foreignLiterals[strings.ToLower(name.Text)]; literal != "" {
 		m.Message = fmt.Sprintf("flows have no `%s`; write `%s`", name.Text, literal)
-		m.Remedy, m.Edits = "Write `"+literal+"`", replace(name.Span, literal)
+		m.Remedy, m.Edits = "Write `"+literal+"`", source.Replace(name.Span, literal)
 	} else if b.inHole.End == name.Start {
 		m.Message += "; for a brace as text, write `\\{`"
 	}
@@ -49,7 +49,7 @@ func (b *builder) legacyLet(let ast.Span) *ast.Variable {
 	span := b.since(let.Start)
 	b.reportUnderstood(finding.LegacySyntax, ast.Mistake{
 		Span: span, Message: fmt.Sprintf("`let` is the language's earlier form; write %s", finding.Quote("$"+target.Name+" = …")),
-		Remedy: "Write `$" + target.Name + "`", Edits: replace(span, "$"+target.Name),
+		Remedy: "Write `$" + target.Name + "`", Edits: source.Replace(span, "$"+target.Name),
 	})
 	return target
 }
@@ -72,7 +72,7 @@ func (b *builder) legacyCapture(start int) *ast.Assign {
 		Span:    b.since(as.Start),
 		Message: fmt.Sprintf("`as` is the language's earlier form; write %s", finding.Quote("$"+target.Name+" = "+verb+" …")),
 		Remedy:  "Write `$" + target.Name + " = " + verb + " …`",
-		Edits:   append(replace(b.since(value.Range().End), ""), insert(start, "$"+target.Name+" = ")),
+		Edits:   append(source.Replace(b.since(value.Range().End), ""), source.Insert(start, "$"+target.Name+" = ")),
 	})
 	return stmt
 }

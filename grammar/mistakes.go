@@ -160,13 +160,5 @@ func cover(a, b ast.Span) ast.Span {
 	return ast.Span{Start: min(a.Start, b.Start), End: max(a.End, b.End)}
 }
 
-func replace(span ast.Span, text string) []source.Edit {
-	return []source.Edit{{Span: span, Text: text}}
-}
-
-func insert(at int, text string) source.Edit {
-	return source.Edit{Span: ast.Span{Start: at, End: at}, Text: text}
-}
-
 // quote shows a piece of the source in a message.
 func (b *builder) quote(span ast.Span) string { return finding.Quote(b.source(span)) }

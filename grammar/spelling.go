@@ -30,7 +30,7 @@ func (b *builder) misquoted() *ast.String {
 		b.reportRanked(rankUnclosedString, m)
 	} else {
 		m.Remedy, m.Certain = "Use straight double quotes", opener > utf8.RuneSelf || !strings.ContainsAny(text, `{\`)
-		m.Edits = replace(quoted.Span, `"`+strings.ReplaceAll(text, `"`, `\"`)+`"`)
+		m.Edits = source.Replace(quoted.Span, `"`+strings.ReplaceAll(text, `"`, `\"`)+`"`)
 		b.reportUnderstood(finding.SyntaxError, m)
 	}
 	return &ast.String{Span: quoted.Span, Parts: []ast.Part{{Span: inside, Text: text}}}
@@ -54,7 +54,7 @@ func (b *builder) reportOddSpace(span ast.Span) {
 	}, text)
 	b.reportUnderstood(finding.SyntaxError, ast.Mistake{
 		Span: span, Message: fmt.Sprintf("this is %s (%U), as pasted from a web page; use plain spaces", name, first),
-		Remedy: "Use plain spaces", Edits: replace(span, plain), Certain: true,
+		Remedy: "Use plain spaces", Edits: source.Replace(span, plain), Certain: true,
 	})
 }
 
@@ -64,12 +64,12 @@ func isInvisible(r rune) bool {
 
 func (b *builder) reportForeignComment(span ast.Span) {
 	m := ast.Mistake{Span: ast.Span{Start: span.Start, End: span.Start + 1}, Message: "a comment starts with `//`, not `#`"}
-	m.Remedy, m.Edits = "Write `//`", replace(m.Span, "//")
+	m.Remedy, m.Edits = "Write `//`", source.Replace(m.Span, "//")
 	if text := b.source(span); text[0] == '/' {
 		m.End++
 		m.Message, m.Edits = "a comment starts with `//` and ends with its line; there is no `/* … */`", nil
 		if after := b.text[span.End:min(span.End+1, len(b.text))]; source.LineEnd(text, 0) == len(text) && source.LineEnd(after, 0) == 0 {
-			m.Edits = replace(span, "//"+strings.TrimRight(strings.TrimSuffix(text[2:], "*/"), " "))
+			m.Edits = source.Replace(span, "//"+strings.TrimRight(strings.TrimSuffix(text[2:], "*/"), " "))
 		} else {
 			m.Remedy = ""
 		}

@@ -28,7 +28,7 @@ func (b *builder) reportMissing() { b.reportSyntax(b.previous, b.needed.String()
 func (b *builder) reportMissingComma() {
 	b.reportRanked(rankPlain, ast.Mistake{
 		Span: b.previous, Message: "a `,` is missing after this item",
-		Remedy: "Add the `,`", Edits: []source.Edit{insert(b.previous.End, ",")},
+		Remedy: "Add the `,`", Edits: []source.Edit{source.Insert(b.previous.End, ",")},
 	})
 }
 
@@ -46,7 +46,7 @@ func (b *builder) reportUnclosed(opener ast.Name) {
 	if i := strings.IndexAny(b.text[opener.End:max(opener.End, b.previous.End)], "”“"); i >= 0 {
 		curly := ast.Span{Start: opener.End + i, End: opener.End + i + len("”")}
 		m.Message = "this string ends with a curly quote, as pasted from a web page; it needs a straight `\"`"
-		m.Remedy, m.Edits = "Use a straight quote", replace(curly, `"`)
+		m.Remedy, m.Edits = "Use a straight quote", source.Replace(curly, `"`)
 	}
 	b.reportRanked(rankUnclosedString, m)
 }
@@ -59,7 +59,7 @@ func (b *builder) unclosedHole() ast.Part {
 		message = "a hole cannot hold a comment; for a brace as text, write `\\{`"
 	}
 	b.reportRanked(rankUnclosedBracket, ast.Mistake{
-		Span: brace.Span, Message: message, Remedy: "Write `\\{`", Edits: replace(brace.Span, `\{`),
+		Span: brace.Span, Message: message, Remedy: "Write `\\{`", Edits: source.Replace(brace.Span, `\{`),
 	})
 	return ast.Part{Span: brace.Span, Text: brace.Text}
 }
@@ -83,7 +83,7 @@ func (b *builder) reportUnclosedBlock(opener ast.Span, atEnd bool) {
 func surplusBrace(brace ast.Span) ast.Mistake {
 	return ast.Mistake{
 		Span: brace, Code: string(finding.SyntaxError), Message: "this `}` has no `{` to close",
-		Remedy: "Remove the `}`", Edits: replace(brace, ""),
+		Remedy: "Remove the `}`", Edits: source.Replace(brace, ""),
 	}
 }
 
@@ -151,13 +151,13 @@ func (b *builder) reportStray(needed need) {
 		m.Message = "this is not UTF-8 text; save the file as UTF-8"
 	case meant != "":
 		m.Message += "; did you mean `" + meant + "`?"
-		m.Remedy, m.Edits = "Write `"+meant+"`", replace(span, meant)
+		m.Remedy, m.Edits = "Write `"+meant+"`", source.Replace(span, meant)
 	case text == "=" && needed.owner == "store":
 		m.Message = "`store` takes no `=`: write the name and then the value, as in `store total 1`"
-		m.Remedy, m.Edits = "Remove the `=`", replace(ast.Span{Start: b.previous.End, End: span.End}, "")
+		m.Remedy, m.Edits = "Remove the `=`", source.Replace(ast.Span{Start: b.previous.End, End: span.End}, "")
 	case text == "," && inSelector:
 		m.Message = "a selector has no `,` between its parts"
-		m.Remedy, m.Edits = "Remove the `,`", replace(span, "")
+		m.Remedy, m.Edits = "Remove the `,`", source.Replace(span, "")
 	case text == "timeout" && inSelector:
 		m.Message = "`timeout` goes after the selector's closing `}`"
 	case inSelector:

@@ -7,6 +7,7 @@ import (
 	"github.com/flow-lsp/flow-lsp/grammar/ast"
 	"github.com/flow-lsp/flow-lsp/internal/finding"
 	"github.com/flow-lsp/flow-lsp/internal/keyword"
+	"github.com/flow-lsp/flow-lsp/internal/source"
 )
 
 // outsideFlow marks text at the top level. It is a syntax error unless the file has no flow, which is the mistake then.
@@ -42,7 +43,7 @@ func (b *builder) reportJunk(junk ast.Span) {
 	switch {
 	case word == ";":
 		b.reportUnderstood(finding.SyntaxError, ast.Mistake{
-			Span: junk, Message: "a statement does not end with `;`", Remedy: "Remove the `;`", Edits: replace(junk, ""), Certain: true,
+			Span: junk, Message: "a statement does not end with `;`", Remedy: "Remove the `;`", Edits: source.Replace(junk, ""), Certain: true,
 		})
 		return
 	case b.continuesMistake(junk):
@@ -134,7 +135,7 @@ func (b *builder) describeUnknownWord(junk, first ast.Span) ast.Mistake {
 		m.Message = fmt.Sprintf("%s is not a statement; write one such as `click`, `fill`, `wait`, `store`, `if` or `$name = …`", b.quote(first))
 	}
 	if meant != "" {
-		m.Remedy, m.Edits = "Write `"+meant+"`", replace(first, meant)
+		m.Remedy, m.Edits = "Write `"+meant+"`", source.Replace(first, meant)
 	}
 	return m
 }

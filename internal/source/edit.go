@@ -44,3 +44,30 @@ func LineBreak(text string) string {
 	}
 	return "\n"
 }
+
+// Indent returns the blanks before offset, and whether they are all that is before it on its line.
+func Indent(text string, offset int) (blanks string, startsLine bool) {
+	before := strings.TrimRight(text[:offset], " \t")
+	return text[len(before):offset], before == "" || before == BOM || strings.ContainsAny(before[len(before)-1:], "\r\n")
+}
+
+// Removal deletes a span with the blanks before it, and with its line if that is left empty.
+func Removal(text string, span Span) Edit {
+	blanks, startsLine := Indent(text, span.Start)
+	after := strings.TrimLeft(text[span.End:], " \t")
+	switch rest := strings.TrimPrefix(strings.TrimPrefix(after, "\r"), "\n"); {
+	case !startsLine:
+		span.Start -= len(blanks)
+	case len(rest) < len(after) || rest == "":
+		span = Span{span.Start - len(blanks), len(text) - len(rest)}
+	default:
+		span.End = len(text) - len(after)
+	}
+	return Edit{Span: span}
+}
+
+// Replace is the edits that put text in place of a span.
+func Replace(span Span, text string) []Edit { return []Edit{{span, text}} }
+
+// Insert is the edit that puts text at an offset.
+func Insert(offset int, text string) Edit { return Edit{Span{offset, offset}, text} }

@@ -1,0 +1,86 @@
+package analysis
+
+import (
+	"strings"
+
+	"github.com/flow-lsp/flow-lsp/grammar/ast"
+	"github.com/flow-lsp/flow-lsp/internal/clock"
+	"github.com/flow-lsp/flow-lsp/internal/finding"
+	"github.com/flow-lsp/flow-lsp/internal/value"
+)
+
+// invalidNowArgument finds an argument that `now` would refuse.
+func invalidNowArgument(p *pass, call *ast.Now) {
+	seen := map[string]bool{}
+	for _, argument := range call.Args {
+		name := argument.Key
+		switch known := clock.ArgumentNamed(name.Text); {
+		case known == nil:
+			p.suggest(p.report(finding.InvalidNowArgument, name, "`now` has no argument %s", p.quote(name)), name, func() []string {
+				if alias := strings.ToLower(name.Text); alias == "timezone" || alias == "zone" {
+					return []string{"tz"}
+				}
+				return clock.ArgumentNames()
+			})
+		case seen[name.Text]:
+			p.report(finding.InvalidNowArgument, name, "`%s` is given twice; keep one", name.Text)
+		case known.Kind == value.KindNumber:
+			invalidOffset(p, argument)
+		default:
+			invalidUnitOrZone(p, argument)
+		}
+		seen[name.Text] = true
+	}
+}
+
+func invalidOffset(p *pass, argument *ast.Entry) {
+	literal, isLiteral := literalValue(argument.Value)
+	_, isWhole := value.Whole(literal)
+	if isLiteral && !isWhole || p.TypeOf(argument.Value).Kinds&(value.KindNumber|value.KindString) == 0 {
+		p.report(finding.InvalidNowArgument, argument.Value,
+			"`%s` must be a whole number, but is %s; for a part of one, use a smaller unit", argument.Key.Text, p.quote(argument.Value))
+	}
+}
+
+func invalidUnitOrZone(p *pass, argument *ast.Entry) {
+	name, isConstant := constantName(argument.Value)
+	switch isZone := argument.Key.Text == "tz"; {
+	case p.TypeOf(argument.Value).Kinds&value.KindString == 0:
+		p.report(finding.InvalidNowArgument, argument.Value, "`%s` must be a name in quotes, but is %s", argument.Key.Text, p.quote(argument.Value))
+	case !isConstant:
+	case !isZone && clock.UnitNamed(name.Text) == nil:
+		p.suggest(p.report(finding.InvalidNowArgument, name, "`now` has no unit %s", finding.Quote(name.Text)), name, clock.UnitNames)
+	case isZone && !clock.IsZone(name.Text):
+		r := p.report(finding.InvalidNowArgument, name, "%s is not an IANA time zone", finding.Quote(name.Text))
+		p.suggest(r, name, func() []string { return likelyZones(name.Text) })
+	}
+}
+
+// likelyZones returns the zone that is nearest to a wrong name or has it as its city, or else some examples.
+func likelyZones(wrong string) []string {
+	if meant := finding.Nearest(wrong, clock.ZoneNames()); meant != "" {
+		return []string{meant}
+	}
+	city := strings.ReplaceAll(wrong[strings.LastIndex(wrong, "/")+1:], " ", "_")
+	for _, zone := range clock.ZoneNames() {
+		if strings.EqualFold(zone[strings.LastIndex(zone, "/")+1:], city) {
+			return []string{zone}
+		}
+	}
+	return []string{"UTC", "Europe/Berlin", "America/New_York"}
+}
+
+// literalValue returns the size of a number or the text of a string, whatever signs and parentheses are around it.
+func literalValue(x ast.Expr) (value.Value, bool) {
+	switch x := x.(type) {
+	case *ast.Number:
+		return x.Value, true
+	case *ast.String:
+		return x.Constant()
+	case *ast.Negate:
+		return literalValue(x.X)
+	case *ast.Paren:
+		return literalValue(x.X)
+	}
+	return nil, false
+}

@@ -1,0 +1,110 @@
+package analysis
+
+import (
+	"fmt"
+
+	"github.com/flow-lsp/flow-lsp/grammar/ast"
+	"github.com/flow-lsp/flow-lsp/internal/finding"
+	"github.com/flow-lsp/flow-lsp/internal/semantics"
+	"github.com/flow-lsp/flow-lsp/internal/source"
+)
+
+// pass is one walk over a flow. Each rule is a function that is given it and a node.
+type pass struct {
+	*semantics.Info
+	env      Environment
+	findings []Finding
+	// path holds the nodes around the current one, the outermost first.
+	path []ast.Node
+	// stmt is the innermost statement.
+	stmt   ast.Stmt
+	inside enclosure
+	// suggestionBudget is how many more names may be compared, which keeps a file full of mistakes quick to check.
+	suggestionBudget int
+	// lineOfOutsidePlatform ends the latest line that has that finding.
+	lineOfOutsidePlatform int
+	// meantLocals are the names that undefined variables were probably meant to read.
+	meantLocals  map[string]bool
+	localsByName map[string][]*semantics.Local
+	visit        func(ast.Node)
+}
+
+// enclosure is the blocks that a node is in.
+type enclosure struct {
+	platform *ast.In
+	while    *ast.While
+	// forLoop is set only for a `for` inside the nearest `while`, if there is one.
+	forLoop *ast.For
+	// unknown says that a statement around it could not be read, and may be meant as any block.
+	unknown bool
+}
+
+func newPass(file *ast.File, env Environment) *pass {
+	around := semantics.Surroundings{
+		Platforms: env.Platforms, Settings: env.Settings, ParamsSchema: env.ParamsSchema, StoreSchema: env.StoreSchema,
+	}
+	p := &pass{Info: semantics.Analyze(file, around), env: env, suggestionBudget: 50_000, lineOfOutsidePlatform: -1, meantLocals: map[string]bool{}}
+	p.visit = p.walk
+	return p
+}
+
+func (p *pass) walk(n ast.Node) {
+	stmt, inside := p.stmt, p.inside
+	switch n := n.(type) {
+	case ast.Stmt:
+		p.stmt = n
+	case *ast.Block:
+		p.inside.enter(p.parent())
+	}
+	applyRules(p, n)
+	p.path = append(p.path, n)
+	ast.Children(n, p.visit)
+	p.path, p.stmt, p.inside = p.path[:len(p.path)-1], stmt, inside
+}
+
+func (e *enclosure) enter(owner ast.Node) {
+	switch owner := owner.(type) {
+	case *ast.In:
+		e.platform = owner
+	case *ast.While:
+		e.while, e.forLoop = owner, nil
+	case *ast.For:
+		e.forLoop = owner
+	case *ast.BadStmt:
+		e.unknown = true
+	}
+}
+
+func (e *enclosure) lacksPlatform() bool { return e.platform == nil && !e.unknown }
+
+func (p *pass) parent() ast.Node { return p.path[len(p.path)-1] }
+
+// report adds a finding, unless the parser was only guessing there. The result is valid until the next report.
+func (p *pass) report(code Code, at ast.Node, format string, args ...any) reported {
+	span := at.Range()
+	if p.Guessed(ast.Span{Start: span.Start, End: span.Start}) {
+		return reported{&Finding{}}
+	}
+	p.findings = append(p.findings, finding.New(code, span, fmt.Sprintf(format, args...)))
+	return reported{&p.findings[len(p.findings)-1]}
+}
+
+// reported is a finding that a rule may add to.
+type reported struct{ *Finding }
+
+func (r reported) fix(title string, edits ...source.Edit) reported {
+	r.Fixes = append(r.Fixes, finding.Fix{Title: title, Edits: edits})
+	return r
+}
+
+func (r reported) related(at ast.Node, message string) reported {
+	r.Related = append(r.Related, finding.Related{Span: at.Range(), Message: message})
+	return r
+}
+
+func (p *pass) quote(n ast.Node) string { return finding.Quote(p.File.Source(n)) }
+
+// firstWord returns the span of the keyword that starts a node.
+func firstWord(n ast.Node, keyword string) ast.Span {
+	return ast.Span{Start: n.Range().Start, End: n.Range().Start + len(keyword)}
+}

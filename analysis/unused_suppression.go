@@ -1,0 +1,23 @@
+package analysis
+
+import (
+	"strings"
+
+	"github.com/flow-lsp/flow-lsp/grammar/ast"
+	"github.com/flow-lsp/flow-lsp/internal/finding"
+	"github.com/flow-lsp/flow-lsp/internal/source"
+)
+
+// suppressionInDoubt reports whether f calls a comment unused that may be needed again once
+// a syntax error beside it is mended. Package finding has the rest of this rule.
+func (p *pass) suppressionInDoubt(f Finding) bool {
+	if f.Code != finding.UnusedSuppression || len(p.File.Mistakes) == 0 {
+		return false
+	}
+	text := p.File.Text
+	nextLine := len(text) - len(strings.TrimLeft(text[f.End:], " \t\r\n"))
+	if _, isAlone := source.Indent(text, f.Start); isAlone {
+		return p.Guessed(ast.Span{Start: nextLine, End: source.LineEnd(text, nextLine)})
+	}
+	return p.Guessed(ast.Span{Start: source.LineStart(text, f.Start), End: f.End})
+}

@@ -1,0 +1,136 @@
+// Package semantics works out what the names in a flow mean: which assignment each variable
+// reads, what type each value has, and where secrets go. It reports nothing; package analysis does.
+package semantics
+
+import (
+	"sort"
+
+	"github.com/flow-lsp/flow-lsp/grammar/ast"
+)
+
+// Surroundings is what a flow's namespaces hold. A nil field means that nothing is known of it.
+type Surroundings struct {
+	// Platforms maps each platform to the names of its secrets.
+	Platforms                 map[string][]string
+	Settings                  map[string]any
+	ParamsSchema, StoreSchema any
+}
+
+// Info is the meaning of one flow. It computes on demand, so it is not safe for concurrent use.
+type Info struct {
+	File *ast.File
+	Surroundings
+	// Locals are in the order of their first assignments.
+	Locals []*Local
+	// Uses are the variables that are read, in order.
+	Uses []Use
+	// Stores holds the statements that write each key.
+	Stores map[string][]*ast.Store
+
+	// guessed are the parts that the parser could not be sure of, in order and apart.
+	guessed []ast.Span
+	// guessedWords are the words in them.
+	guessedWords map[string]bool
+	secretDefs   []*def
+	isTraced     bool
+	typing
+}
+
+// Local is a variable that the flow makes.
+type Local struct {
+	Name string
+	// Writes are the places that assign to it; the first makes it.
+	Writes []*ast.Variable
+	Reads  int
+	// Scope is where it can be read.
+	Scope ast.Span
+	// Owner is the statement whose block it lives in.
+	Owner ast.Stmt
+	// IsItem says that it is the variable of a `for`.
+	IsItem bool
+
+	first *def
+	slot
+}
+
+// Use is a variable that is read.
+type Use struct {
+	*ast.Variable
+	// Local is nil for a namespace, and for a local that does not exist there.
+	Local *Local
+	// In is the innermost `in` around it, or nil.
+	In *ast.In
+
+	def *def
+}
+
+// Analyze resolves the names of a flow.
+func Analyze(file *ast.File, around Surroundings) *Info {
+	info := &Info{File: file, Surroundings: around, Stores: map[string][]*ast.Store{}}
+	info.noteGuesses()
+	resolve(info)
+	return info
+}
+
+// IsNamespace reports whether a variable of that name is the language's own, such as `$params`.
+func IsNamespace(name string) bool {
+	switch name {
+	case "params", "store", "secrets", "settings", "context", "metadata", "page":
+		return true
+	}
+	return false
+}
+
+// UseOf returns what a variable refers to, or nil if it is not read there.
+func (info *Info) UseOf(v *ast.Variable) *Use {
+	i := sort.Search(len(info.Uses), func(i int) bool { return info.Uses[i].Start >= v.Start })
+	if i < len(info.Uses) && info.Uses[i].Variable == v {
+		return &info.Uses[i]
+	}
+	return nil
+}
+
+// LocalsAt returns the locals that can be read at an offset, the latest first.
+func (info *Info) LocalsAt(offset int) (visible []*Local) {
+	seen := map[string]bool{}
+	for i := len(info.Locals) - 1; i >= 0; i-- {
+		if local := info.Locals[i]; local.Scope.Touches(offset) && !seen[local.Name] {
+			seen[local.Name], visible = true, append(visible, local)
+		}
+	}
+	return visible
+}
+
+// Root returns the expression at the start of a chain of fields and indexes.
+func Root(x ast.Expr) ast.Expr {
+	for {
+		switch step := x.(type) {
+		case *ast.Field:
+			x = step.X
+		case *ast.Index:
+			x = step.X
+		default:
+			return x
+		}
+	}
+}
+
+// Member splits `x.name` or `x["name"]`.
+func Member(member ast.Node) (x ast.Expr, name ast.Name, ok bool) {
+	switch member := member.(type) {
+	case *ast.Field:
+		return member.X, member.Name, member.Name.Text != ""
+	case *ast.Index:
+		if key, isString := member.Index.(*ast.String); isString {
+			text, isConstant := key.Constant()
+			return member.X, ast.Name{Span: key.Span, Text: text}, isConstant
+		}
+	}
+	return nil, ast.Name{}, false
+}
+
+// IsVariable reports whether x is just the variable of that name.
+func IsVariable(x ast.Node, name string) bool {
+	v, ok := x.(*ast.Variable)
+	return ok && v.Name == name
+}

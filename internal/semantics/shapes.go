@@ -1,0 +1,166 @@
+package semantics
+
+import (
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/flow-lsp/flow-lsp/grammar/ast"
+	"github.com/flow-lsp/flow-lsp/internal/clock"
+	"github.com/flow-lsp/flow-lsp/internal/value"
+)
+
+// record is a closed object whose fields are all known at once.
+type record struct {
+	origin Origin
+	names  []string
+	fields map[string]Field
+}
+
+func (r *record) add(name string, field Field) *record {
+	if r.fields == nil {
+		r.fields = map[string]Field{}
+	}
+	if _, isRepeat := r.fields[name]; !isRepeat {
+		r.names = append(r.names, name)
+	}
+	r.fields[name] = field
+	return r
+}
+
+func (r *record) Field(name string) (Field, bool) { field, ok := r.fields[name]; return field, ok }
+func (r *record) Origin() Origin                  { return r.origin }
+func (r *record) Names() []string                 { return r.names }
+func (r *record) Closed() bool                    { return true }
+func (r *record) Item() Type                      { return Type{} }
+
+type listShape struct {
+	record
+	item Type
+}
+
+func (l *listShape) Item() Type { return l.item }
+
+func listOf(item Type) Type { return shaped(value.KindList, &listShape{item: item}) }
+
+var nowType = sync.OnceValue(func() Type {
+	shape := &record{origin: FromNow}
+	for _, unit := range clock.Units {
+		shape.add(unit.Name, Field{Type: plain(unit.Kind), Doc: unit.Doc})
+	}
+	return shaped(value.KindObject, shape)
+})
+
+var contextType = sync.OnceValue(func() Type {
+	text := plain(value.KindString)
+	return shaped(value.KindObject, (&record{origin: FromContext}).
+		add("startTime", Field{Type: text, Doc: "When the run started, in ISO 8601 and UTC."}).
+		add("runId", Field{Type: text, Doc: "A name that no other run has."}).
+		add("flow", Field{Type: text, Doc: "The name of the flow's file."}))
+})
+
+func formatType(template *ast.Template) Type {
+	shape := &record{origin: FromFormat}
+	for _, part := range template.Parts {
+		if part.Field {
+			if !IsName(part.Text) {
+				return plain(value.KindObject)
+			}
+			name := ast.Span{Start: part.Start + 1, End: part.Start + 1 + len(part.Text)}
+			shape.add(part.Text, Field{Type: plain(value.KindString), At: name})
+		}
+	}
+	if len(shape.names) == 0 {
+		return plain(value.KindObject)
+	}
+	return shaped(value.KindObject, shape)
+}
+
+func secretsType(names []string) Type {
+	if names == nil {
+		return plain(value.KindObject)
+	}
+	shape := &record{origin: FromSecrets}
+	for _, name := range names {
+		shape.add(name, Field{Type: plain(value.KindString)})
+	}
+	return shaped(value.KindObject, shape)
+}
+
+func settingType(setting any, path []string) Type {
+	switch setting := setting.(type) {
+	case map[string]any:
+		if setting == nil {
+			return plain(value.KindObject)
+		}
+		shape := &record{origin: FromSettings}
+		for _, name := range slices.Sorted(maps.Keys(setting)) {
+			inner := append(slices.Clip(path), name)
+			shape.add(name, Field{Type: settingType(setting[name], inner), Path: inner})
+		}
+		return shaped(value.KindObject, shape)
+	case []any:
+		var item Type
+		for _, element := range setting {
+			item = item.or(settingType(element, path))
+		}
+		return listOf(item)
+	case nil:
+		// It is as likely a setting that is yet to be filled in.
+		return Unknown
+	}
+	return plain(jsonKind(setting))
+}
+
+func jsonKind(decoded any) value.Kind {
+	switch decoded.(type) {
+	case nil:
+		return value.KindNull
+	case bool:
+		return value.KindBool
+	case string:
+		return value.KindString
+	case []any:
+		return value.KindList
+	case map[string]any:
+		return value.KindObject
+	}
+	return value.KindNumber
+}
+
+// storeShape is `$store`: the keys that the flow's statements write, with the types of the schema where it has them.
+type storeShape struct {
+	info   *Info
+	schema Type
+	keys   map[string]*typeState
+}
+
+func (s *storeShape) Origin() Origin  { return FromStoreStatements }
+func (s *storeShape) Names() []string { return slices.Sorted(maps.Keys(s.info.Stores)) }
+func (s *storeShape) Closed() bool    { return true }
+func (s *storeShape) Item() Type      { return Type{} }
+
+func (s *storeShape) Field(name string) (Field, bool) {
+	stores := s.info.Stores[name]
+	if len(stores) == 0 {
+		return Field{}, false
+	}
+	field, _ := s.schema.Field(name)
+	field.At = stores[0].Key.Span
+	if field.Kinds != value.KindAny || len(field.Names()) > 0 {
+		return field, true
+	}
+	if s.keys[name] == nil {
+		s.keys[name] = &typeState{}
+	}
+	field.Type = s.info.once(s.keys[name], func() (stored Type) {
+		for _, store := range stores {
+			if s.info.Guessed(store.Span) {
+				return Unknown
+			}
+			stored = stored.or(s.info.TypeOf(store.Value))
+		}
+		return stored
+	})
+	return field, true
+}
