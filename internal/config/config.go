@@ -87,8 +87,9 @@ func Parse(text string) (*Config, []finding.Finding) {
 		}
 	}
 	config.Hidden = joined(append(c.hidden, addressPasswords(text)...))
-	slices.SortStableFunc(c.findings, func(a, b finding.Finding) int { return cmp.Compare(a.Start, b.Start) })
-	return config, c.findings
+	findings := finding.Configure(finding.Suppress(text, document.Comments, c.findings), config.Rules)
+	slices.SortStableFunc(findings, func(a, b finding.Finding) int { return cmp.Compare(a.Start, b.Start) })
+	return config, findings
 }
 
 // decode reads a tree that the checker has cleaned.

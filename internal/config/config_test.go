@@ -67,7 +67,7 @@ var mistakes = []struct {
 	text, says   string
 	beyondSchema bool
 }{
-	{"«platfroms»: {}", "did you mean `platforms`", false},
+	{"«plattforms»: {}", "did you mean `platforms`", false},
 	{"«sites»: {}", "its keys are `platforms`", false},
 	{"«- a»\n- b", "must be a mapping", false},
 	{"platforms: «[site]»", "must be a mapping", false},
@@ -122,7 +122,7 @@ func TestAMistakeIsNotBlamedOnFlows(t *testing.T) {
 		"platforms: [":                   nil,
 		"platforms: [site]":              nil,
 		"sites: { site: {} }":            nil,
-		"platfroms: { site: {} }":        {"site": {}},
+		"plattforms: { site: {} }":        {"site": {}},
 		"platforms: { site: 1 }":         {"site": nil},
 		site + "    secrets: [a]":        {"site": nil},
 		site + "    password: x":         {"site": nil},

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"github.com/flow-lsp/flow-lsp/internal/source"
 )
 
 func TestLoaderFindsTheNearestAndReadsItOnce(t *testing.T) {
@@ -52,10 +54,10 @@ func TestLoaderFindsTheNearestAndReadsItOnce(t *testing.T) {
 
 func TestWhatIsNotTextIsNamed(t *testing.T) {
 	for content, want := range map[string]string{
-		"a\r\né \xe9":                      "line 2, column 3: the byte 0xE9",
-		"\xff\xfef\x00":                    "UTF-16",
-		"f\x00l\x00":                       "UTF-16",
-		strings.Repeat(" ", MaxFileSize+1): "larger than 10 MB",
+		"a\r\né \xe9":                         "line 2, column 3: the byte 0xE9",
+		"\xff\xfef\x00":                       "UTF-16",
+		"f\x00l\x00":                          "UTF-16",
+		strings.Repeat(" ", source.MaxSize+1): "larger than 10 MB",
 	} {
 		path := filepath.Join(t.TempDir(), "a.flow")
 		if err := os.WriteFile(path, []byte(content), 0o644); err != nil {

@@ -13,9 +13,6 @@ import (
 	"github.com/flow-lsp/flow-lsp/internal/source"
 )
 
-// MaxFileSize is the most bytes that a flow, a configuration or a schema may have.
-const MaxFileSize = 10 << 20
-
 // TextError says that a file was reached, and that what it holds is not text that can be checked.
 type TextError struct {
 	// Valid is the text before the fault.
@@ -37,7 +34,7 @@ func (e *TextError) File(path string, code finding.Code) *File {
 	return &File{Path: path, Text: e.Valid, Findings: []finding.Finding{finding.New(code, at, e.Message)}}
 }
 
-var errTooLarge = &TextError{Message: fmt.Sprintf("this file is larger than %d MB, which is the limit", MaxFileSize>>20)}
+var errTooLarge = &TextError{Message: fmt.Sprintf("this file is larger than %d MB, which is the limit", source.MaxSize>>20)}
 
 // ReadFile returns a file's text. Its errors, which may be a [*TextError], do not repeat the path.
 func ReadFile(path string) (string, error) {
@@ -58,7 +55,7 @@ func ReadBytes(path string) ([]byte, error) {
 		return nil, errors.New("it is a folder, not a file")
 	case !info.Mode().IsRegular(): // opening a pipe would wait for a writer
 		return nil, errors.New("it is a pipe or a device, not a file")
-	case info.Size() > MaxFileSize:
+	case info.Size() > source.MaxSize:
 		return nil, errTooLarge
 	}
 	content, err := os.ReadFile(path)
@@ -67,7 +64,7 @@ func ReadBytes(path string) ([]byte, error) {
 
 // Read is ReadFile for a stream, such as standard input.
 func Read(r io.Reader) (string, error) {
-	content, err := io.ReadAll(io.LimitReader(r, MaxFileSize+1))
+	content, err := io.ReadAll(io.LimitReader(r, source.MaxSize+1))
 	if err != nil {
 		return "", Cause(err)
 	}
@@ -83,7 +80,7 @@ func Cause(err error) error {
 }
 
 func asText(content []byte) (string, error) {
-	if len(content) > MaxFileSize {
+	if len(content) > source.MaxSize {
 		return "", errTooLarge
 	}
 	text := string(content)

@@ -66,7 +66,7 @@ func TestValidate(t *testing.T) {
 	const line = `{"$defs": {"line": {"required": ["id"], "properties": {"id": {"type": "integer"}}}}, "items": {"$ref": "#/$defs/line"}}`
 	for _, c := range []struct{ schema, good, bad, want string }{
 		{line, `[{"id": 1}]`, `[{"id": 1.5}, {}]`, "`v[0].id` must be a whole number, not 1.5 | `v[1].id` is required"},
-		{`{"properties": {"name": {}}, "additionalProperties": false}`, `{"name": 1}`, `{"nmae": 1}`, "`v.nmae` is not allowed; did you mean `name`?"},
+		{`{"properties": {"name": {}}, "additionalProperties": false}`, `{"name": 1}`, `{"nam": 1}`, "`v.nam` is not allowed; did you mean `name`?"},
 		{`{"enum": ["a", 1]}`, `1`, `"b"`, "`v` must be `\"a\"` or `1`, and is \"b\""},
 		{`{"type": "string", "nullable": true}`, `null`, `[1]`, "`v` must be text or null, not a list of 1"},
 		{`{"multipleOf": 0.01}`, `19.99`, `0.015`, "`v` must be a multiple of 0.01, and is 0.015"},

@@ -97,7 +97,7 @@ func (l *locator) scalarSpan(node *yaml.Node, start int) source.Span {
 	}
 	start = l.skipProperties(node, start)
 	l.commentsUpTo(start)
-	end := start
+	var end int
 	switch {
 	case node.Style&quoted != 0:
 		end = l.closingQuote(start)

@@ -95,10 +95,11 @@ func TestAnyTextGivesSpansWithinIt(t *testing.T) {
 	pieces := []string{"a", "b: ", ": ", "- ", "? ", "\n", "\r\n", "\r", "\n  ", " ", "\t", "[", "]", "{", "}", ",", `"`, "'", "&x ", "*x", "!t ", "! ", "|", ">", " #", "<<: ", "---", "é", "\u2028", "\ufeff", `\`}
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 30_000 {
-		var text string
+		var built strings.Builder
 		for range random.IntN(12) {
-			text += pieces[random.IntN(len(pieces))]
+			built.WriteString(pieces[random.IntN(len(pieces))])
 		}
+		text := built.String()
 		within := func(start, end int) {
 			if start < 0 || start > end || end > len(text) {
 				t.Fatalf("%q: span %d to %d", text, start, end)

@@ -1,0 +1,40 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/flow-lsp/flow-lsp/internal/doctor"
+	"github.com/flow-lsp/flow-lsp/internal/report"
+)
+
+func init() { register(newDoctorCommand) }
+
+func newDoctorCommand(global *globals) *cobra.Command {
+	return &cobra.Command{
+		Use:               "doctor",
+		Short:             "Say what is missing: the browser, the configuration, unset secrets",
+		Args:              cobra.NoArgs,
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			loader, err := global.loader()
+			if err != nil {
+				return err
+			}
+			// Ctrl-C must not leave the browser that is being tried.
+			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+			defer stop()
+			out := cmd.OutOrStdout()
+			if problems := doctor.Examine(ctx, out, loader.ForFolder(".")); problems > 0 {
+				fmt.Fprintf(out, "\nFound %s.\n", report.Count(problems, "problem"))
+				return exitFailed
+			}
+			fmt.Fprintln(out, "\nNothing is missing.")
+			return nil
+		},
+	}
+}

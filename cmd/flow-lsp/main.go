@@ -1,0 +1,40 @@
+// Command flow-lsp is the language server, checker and executor for flows.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/flow-lsp/flow-lsp/internal/report"
+)
+
+// exitStatus ends a command that has already said why. Any other error is printed, and ends it with exitTrouble.
+type exitStatus int
+
+const (
+	// exitFailed means findings, or a failed run.
+	exitFailed exitStatus = 1
+	// exitTrouble means that the command could not do its job.
+	exitTrouble exitStatus = 2
+)
+
+func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+func main() {
+	err := newRootCommand().Execute()
+	if err == nil {
+		return
+	}
+	status, explained := errors.AsType[exitStatus](err)
+	if !explained {
+		printError(os.Stderr, err)
+		status = exitTrouble
+	}
+	os.Exit(int(status))
+}
+
+func printError(w io.Writer, err error) {
+	fmt.Fprintf(w, "%s %s\n", report.PaletteFor(w).Paint(report.Red, "error:"), report.Printable(err.Error()))
+}

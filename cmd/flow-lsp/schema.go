@@ -1,0 +1,41 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/flow-lsp/flow-lsp/grammar"
+	"github.com/flow-lsp/flow-lsp/internal/check"
+	"github.com/flow-lsp/flow-lsp/internal/project"
+	"github.com/flow-lsp/flow-lsp/internal/report"
+	"github.com/flow-lsp/flow-lsp/internal/semantics"
+)
+
+func init() { register(newSchemaCommand) }
+
+func newSchemaCommand(*globals) *cobra.Command {
+	return &cobra.Command{
+		Use:               "schema FILE",
+		Short:             "Print the JSON Schemas of params and store that a flow implies",
+		Args:              oneArgument("flow"),
+		ValidArgsFunction: completeFlows,
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			path, text := project.Absolute(args[0]), ""
+			if args[0] == "-" {
+				path = project.Absolute(check.StdinPath)
+				text, err = project.Read(cmd.InOrStdin())
+			} else {
+				text, err = project.ReadFile(path)
+			}
+			if err != nil {
+				return report.Trouble{Path: path, Err: err}
+			}
+			tree := grammar.Parse(text)
+			if broken := check.SyntaxErrors(path, tree); len(broken.Findings) > 0 {
+				report.WriteFindings(cmd.ErrOrStderr(), report.PaletteFor(cmd.ErrOrStderr()), broken)
+				return exitFailed
+			}
+			params, store := semantics.ImpliedSchemas(tree)
+			return report.WriteJSON(cmd.OutOrStdout(), map[string]any{"params": params, "store": store})
+		},
+	}
+}
