@@ -10,3 +10,4 @@ find("form").addEventListener("submit", (event) => {
     find("#refusal").textContent = "That email and password do not match.";
   }
 });
+find("button").removeAttribute("disabled");
