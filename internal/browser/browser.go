@@ -1,0 +1,169 @@
+// Package browser drives Chromium: tabs, frames, selectors, actions, dialogs and downloads.
+// It knows neither language. docs/browser.md says how it behaves, and why.
+//
+// A failure is a *fault.Error, and a cancelled context gives the context's error.
+// A timeout of 0 means one look. A Page is for one goroutine at a time.
+package browser
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/target"
+
+	"github.com/flow-lsp/flow-lsp/internal/browser/chromium"
+	"github.com/flow-lsp/flow-lsp/internal/browser/devtools"
+	"github.com/flow-lsp/flow-lsp/internal/fault"
+)
+
+const startTimeout = 60 * time.Second
+
+// Options say how to start a browser.
+type Options struct {
+	// Path comes from Find.
+	Path   string
+	Headed bool
+	Args   []string
+	// Viewport is 1280x720 if zero.
+	Viewport Size
+	Locale   string
+	Timezone string
+}
+
+// Size is a width and a height in CSS pixels.
+type Size struct{ Width, Height int }
+
+// Browser is a running Chromium.
+type Browser struct {
+	options Options
+	process *chromium.Process
+	root    devtools.Target
+	stop    sync.Once
+	// life ends with the connection.
+	life context.Context
+
+	// mu guards what events change: these maps, and the state of every session, tab and frame.
+	mu       sync.Mutex
+	changed  chan struct{}
+	sessions map[cdp.BrowserContextID]*Session
+	// attached holds the outermost frame of each target.
+	attached map[target.SessionID]*frame
+}
+
+// Launch starts a browser. ctx bounds the start only.
+func Launch(ctx context.Context, options Options) (*Browser, error) {
+	if options.Viewport == (Size{}) {
+		options.Viewport = Size{1280, 720}
+	}
+	process, err := chromium.Start(options.Path, options.Headed, options.Args)
+	if err != nil {
+		return nil, fault.New(fault.BrowserNotFound, "could not start the browser: %v", err)
+	}
+	conn := devtools.NewConn(process.Transport)
+	life, end := context.WithCancelCause(context.Background())
+	b := &Browser{
+		options:  options,
+		process:  process,
+		root:     conn.Target(""),
+		life:     life,
+		changed:  make(chan struct{}),
+		sessions: map[cdp.BrowserContextID]*Session{},
+		attached: map[target.SessionID]*frame{},
+	}
+	go func() {
+		conn.Serve(func(event devtools.Event) { b.update(func() { b.handle(event) }) })
+		end(errBrowserGone())
+	}()
+
+	starting, cancel := context.WithTimeout(ctx, startTimeout)
+	defer cancel()
+	if _, err := attachAutomatically(b.root, target.Filter{{Type: "page"}}).Wait(starting); err != nil {
+		b.Close()
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		return nil, b.startFailure(err)
+	}
+	return b, nil
+}
+
+func (b *Browser) startFailure(err error) error {
+	failure := fault.New(fault.BrowserNotFound, "%s did not start as a Chromium browser", b.options.Path)
+	if errors.Is(err, context.DeadlineExceeded) {
+		failure.Message += " within " + readable(startTimeout)
+	}
+	for _, line := range b.process.LastWords() {
+		failure = failure.WithHint("it said: %s", clip(line, 300))
+	}
+	if b.options.Headed {
+		failure = failure.WithHint("a visible browser needs a display")
+	}
+	return failure
+}
+
+// Close ends the browser and removes its profile.
+func (b *Browser) Close() { b.stop.Do(b.process.Stop) }
+
+func errBrowserGone() error {
+	return fault.New(fault.BrowserClosed, "the browser was closed, or crashed")
+}
+
+// update changes state, and wakes whoever awaits it.
+func (b *Browser) update(change func()) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	change()
+	close(b.changed)
+	b.changed = make(chan struct{})
+}
+
+// await blocks until holds, which runs under the lock, is true.
+func (b *Browser) await(ctx context.Context, holds func() bool) error {
+	for {
+		b.mu.Lock()
+		done, changed := holds(), b.changed
+		b.mu.Unlock()
+		if done {
+			return nil
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
+	}
+}
+
+// awaitUntil is await that gives up at deadline, and reports whether holds came true.
+func (b *Browser) awaitUntil(ctx context.Context, deadline time.Time, holds func() bool) bool {
+	ctx, cancel := context.WithDeadline(ctx, deadline)
+	defer cancel()
+	return b.await(ctx, holds) == nil
+}
+
+// locked reads state.
+func locked[T any](b *Browser, read func() T) T {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return read()
+}
+
+func sleep(ctx context.Context, duration time.Duration) {
+	if duration <= 0 {
+		return
+	}
+	timer := time.NewTimer(duration)
+	defer timer.Stop()
+	select {
+	case <-timer.C:
+	case <-ctx.Done():
+	}
+}
+
+// noSoonerThan moves deadline back, if need be, to leave at least this long.
+func noSoonerThan(deadline time.Time, least time.Duration) time.Time {
+	return time.Now().Add(max(time.Until(deadline), least))
+}

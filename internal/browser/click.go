@@ -1,0 +1,189 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/input"
+
+	"github.com/flow-lsp/flow-lsp/internal/browser/devtools"
+	"github.com/flow-lsp/flow-lsp/internal/selector"
+)
+
+const (
+	// frameTime is how long an element has to keep its place: a frame at 60 Hz.
+	frameTime = 17 * time.Millisecond
+	// drawnWithin bounds the wait for a frame, which a document out of sight never draws.
+	drawnWithin = time.Second
+)
+
+// aim is Aim of page/aim.js.
+type aim struct {
+	Point    point     `json:"point"`
+	Box      rectangle `json:"box"`
+	Animated bool      `json:"animated"`
+	Starting bool      `json:"starting"`
+}
+
+// Click clicks the first visible match, and waits for a navigation or a tab that this starts.
+func (p *Page) Click(ctx context.Context, query selector.Query, timeout time.Duration) error {
+	return p.perform(ctx, "click", query, timeout, func(ctx context.Context, s *step) error {
+		effects, err := p.click(ctx, s)
+		if err != nil {
+			return err
+		}
+		return p.settle(ctx, s, effects)
+	})
+}
+
+func (p *Page) click(ctx context.Context, s *step) (*effects, error) {
+	pointer := &pointer{page: p, chain: s.chain}
+	return retry(ctx, p, s, pointer.tryClick)
+}
+
+// pointer makes the attempts at one click.
+type pointer struct {
+	page  *Page
+	chain []chainLink
+	// blocked counts the attempts in which a document around the target's was in the way.
+	blocked int
+}
+
+func (m *pointer) tryClick(ctx context.Context, in *scope) (result look[*effects], err error) {
+	aimed, placed, err := m.steadyAim(ctx, in)
+	if result.Obstacle = aimed.Obstacle; err != nil || aimed.Obstacle != nil {
+		return result, err
+	}
+
+	pressed := in.world().begin("guardClick", m.chain)
+	var ending invocation
+	endGuard := func() {
+		if ending.world == nil {
+			ending = in.world().begin("endClickGuard")
+		}
+	}
+	defer endGuard()
+	confirmed, err := call[look[aim]](ctx, in.world(), "confirmAim", m.chain)
+	if result.Obstacle = confirmed.Obstacle; err != nil || confirmed.Obstacle != nil {
+		return result, err
+	}
+	for _, outer := range in.worlds[:len(in.owners)] {
+		outer.begin("guardClick", []chainLink{})
+		defer outer.begin("endClickGuard")
+	}
+	at, blocked, err := m.clearWay(ctx, in, placed, confirmed.Value.Point)
+	if blocked == nil && (confirmed.Value.Box != aimed.Value.Box || confirmed.Value.Starting) {
+		blocked = &obstacle{Kind: moving}
+	}
+	if result.Obstacle = blocked; err != nil || blocked != nil {
+		return result, err
+	}
+
+	result.Ambiguous = confirmed.Ambiguous
+	result.Value = m.page.watchEffects(in.tab, in.worlds)
+	m.page.browser.update(func() { in.tab.clicked = true })
+	if err := pressAndRelease(ctx, in.tab.target, at); err != nil {
+		return result, unlessGone(err)
+	}
+	endGuard()
+	if hit, err := m.verdict(ctx, in.tab, result.Value, pressed, ending); err != nil || !hit {
+		return look[*effects]{Obstacle: &obstacle{Kind: missed}}, err
+	}
+	return result, nil
+}
+
+// steadyAim scrolls to the target, notes where it is, and then lets a frame go by.
+func (m *pointer) steadyAim(ctx context.Context, in *scope) (look[aim], []transform, error) {
+	if shown, err := in.shown(ctx); !shown {
+		return look[aim]{Obstacle: &obstacle{Kind: hiddenFrame}}, nil, err
+	}
+	aimed, err := call[look[aim]](ctx, in.world(), "aimAt", m.chain, m.blocked)
+	if err != nil || aimed.Obstacle != nil {
+		return aimed, nil, err
+	}
+	placed, err := in.placements(ctx)
+	if err != nil {
+		return aimed, nil, err
+	}
+	began := time.Now()
+	awaitFrame(ctx, in.worlds[0])
+	if len(in.owners) > 0 {
+		// Checked before the frame's own drawing is awaited: off the screen, it has none.
+		if _, blocked, err := m.clearWay(ctx, in, placed, aimed.Value.Point); err != nil || blocked != nil {
+			return look[aim]{Obstacle: blocked}, nil, err
+		}
+		awaitFrame(ctx, in.world())
+	}
+	if aimed.Value.Animated {
+		// The first frame may carry the same animation time as the look before it.
+		awaitFrame(ctx, in.world())
+	}
+	sleep(ctx, frameTime-time.Since(began))
+	return aimed, placed, nil
+}
+
+func awaitFrame(ctx context.Context, w *world) {
+	ctx, cancel := context.WithTimeout(ctx, drawnWithin)
+	defer cancel()
+	_, _ = w.begin("nextFrame").wait(ctx)
+}
+
+// clearWay turns a point of the target's document into one of the tab, and checks that the frames
+// around it have kept their place and are not covered there.
+func (m *pointer) clearWay(ctx context.Context, in *scope, before []transform, inner point) (point, *obstacle, error) {
+	placed, err := in.placements(ctx)
+	if err != nil {
+		return inner, nil, err
+	}
+	if !slices.Equal(placed, before) {
+		return inner, &obstacle{Kind: moving}, nil
+	}
+	at := placed[len(placed)-1].apply(inner)
+	for i, owner := range in.owners {
+		through, err := call[look[any]](ctx, in.worlds[i], "aimThrough", owner, placed[i].undo(at))
+		if err != nil || through.Obstacle != nil {
+			m.blocked++
+			return at, through.Obstacle, err
+		}
+	}
+	return at, nil, nil
+}
+
+// pressAndRelease sends the three events at once. Alone, the move would wait for the next frame.
+func pressAndRelease(ctx context.Context, to devtools.Target, at point) error {
+	var replies []devtools.Reply[cdp.Empty]
+	for _, event := range []input.DispatchMouseEventParams{
+		{Type: input.DispatchMouseEventTypeMouseMoved},
+		{Type: input.DispatchMouseEventTypeMousePressed, Button: input.MouseButtonLeft, ClickCount: 1, Buttons: 1, Force: 0.5},
+		{Type: input.DispatchMouseEventTypeMouseReleased, Button: input.MouseButtonLeft, ClickCount: 1},
+	} {
+		event.X, event.Y = at.X, at.Y
+		replies = append(replies, devtools.Send(to, input.DispatchMouseEvent, event))
+	}
+	_, err := replies[len(replies)-1].Wait(ctx)
+	return err
+}
+
+// verdict reports whether the click reached its target.
+func (m *pointer) verdict(ctx context.Context, t *tab, e *effects, pressed, ending invocation) (bool, error) {
+	hit, err := outcome[bool](ctx, pressed)
+	if errors.Is(err, devtools.ErrDetached) {
+		return true, nil // A click that closes its own tab or frame must not be made twice.
+	}
+	if !hit {
+		return false, err
+	}
+	staying, stop := m.page.whileStaying(ctx, e)
+	defer stop()
+	after, err := outcome[struct {
+		Missed  bool `json:"missed"`
+		Closing bool `json:"closing"`
+	}](staying, ending)
+	if after.Closing {
+		m.page.browser.awaitUntil(ctx, time.Now().Add(announcedWithin), func() bool { return t.closed })
+	}
+	return !after.Missed, unlessGone(err)
+}

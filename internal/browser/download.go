@@ -1,0 +1,134 @@
+package browser
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	cdpbrowser "github.com/chromedp/cdproto/browser"
+
+	"github.com/flow-lsp/flow-lsp/internal/browser/devtools"
+	"github.com/flow-lsp/flow-lsp/internal/fault"
+	"github.com/flow-lsp/flow-lsp/internal/selector"
+)
+
+// download is a file that the browser saves under its id, in the session's own folder.
+type download struct {
+	id, name string
+	page     *Page
+	received float64
+	state    cdpbrowser.DownloadProgressState
+}
+
+func (b *Browser) downloadBegins(e cdpbrowser.EventDownloadWillBegin) {
+	for _, s := range b.sessions {
+		f := s.frames[e.FrameID]
+		if f == nil {
+			continue
+		}
+		s.downloads = append(s.downloads, &download{
+			id: e.GUID, name: e.SuggestedFilename, page: f.tab.page, state: cdpbrowser.DownloadProgressStateInProgress,
+		})
+		if f.destination == e.URL {
+			f.dropRequest()
+			f.loading = false
+		}
+		if t := f.tab; f == t.main && t.blank && !t.clicked && t.page != nil && t != t.page.tabs[0] {
+			t.close() // It was opened only for this file.
+		}
+	}
+}
+
+func (b *Browser) downloadProgresses(e cdpbrowser.EventDownloadProgress) {
+	for _, s := range b.sessions {
+		if i := slices.IndexFunc(s.downloads, func(d *download) bool { return d.id == e.GUID }); i >= 0 {
+			s.downloads[i].received, s.downloads[i].state = e.ReceivedBytes, e.State
+		}
+	}
+}
+
+// Download clicks, waits for the whole file, and returns where in OutDir it was saved.
+// The timeout covers the click and the first byte; after that, it bounds each silence.
+func (p *Page) Download(ctx context.Context, query selector.Query, timeout time.Duration) (path string, err error) {
+	err = p.perform(ctx, "download", query, timeout, func(ctx context.Context, s *step) error {
+		effects, err := p.click(ctx, s)
+		if err != nil {
+			return err
+		}
+		d, err := p.awaitDownload(ctx, s, effects)
+		if err != nil {
+			return err
+		}
+		if err := p.awaitWholeFile(ctx, d, max(timeout, announcedWithin)); err != nil {
+			return err
+		}
+		path, err = p.keep(d)
+		return err
+	})
+	return path, err
+}
+
+func (p *Page) awaitDownload(ctx context.Context, s *step, e *effects) (*download, error) {
+	var started *download
+	var unreachable string
+	p.browser.awaitUntil(ctx, noSoonerThan(s.deadline, announcedWithin), func() bool {
+		later := p.session.downloads[e.earlierDownloads:]
+		if i := slices.IndexFunc(later, func(d *download) bool { return d.page == p }); i >= 0 {
+			started = later[i]
+			return true
+		}
+		unreachable = p.current().unreachable
+		return unreachable != ""
+	})
+	switch {
+	case started != nil:
+		return started, nil
+	case unreachable != "":
+		return nil, fault.New(fault.DownloadFailed, "could not download %s%s", p.address(unreachable), p.errorPageReason(ctx, locked(p.browser, p.current).main))
+	case locked(p.browser, func() bool { return p.current().main.loading }):
+		return nil, p.explainSilence(s)
+	case locked(p.browser, func() bool { return len(e.navigated)+len(e.opened) > 0 }):
+		return nil, s.outOfTime("the click led to no file; the page is now " + p.address(p.URL()))
+	default:
+		return nil, s.outOfTime("the click started no download")
+	}
+}
+
+func (p *Page) awaitWholeFile(ctx context.Context, d *download, silence time.Duration) error {
+	var seen download
+	for {
+		moved := p.browser.awaitUntil(ctx, time.Now().Add(silence), func() bool {
+			changed := *d != seen
+			seen = *d
+			return changed
+		})
+		switch {
+		case !moved:
+			devtools.Send(p.browser.root, cdpbrowser.CancelDownload, cdpbrowser.CancelDownloadParams{GUID: seen.id, BrowserContextID: p.session.id})
+			return fault.New(fault.Timeout, "could not download %q: after %.0f bytes, the server sent nothing for %s", p.excerpt(seen.name), seen.received, readable(silence))
+		case seen.state == cdpbrowser.DownloadProgressStateCanceled:
+			return fault.New(fault.DownloadFailed, "could not download %q: the server refused or broke off, or the disk is full", p.excerpt(seen.name))
+		case seen.state == cdpbrowser.DownloadProgressStateCompleted:
+			return nil
+		}
+	}
+}
+
+// keep moves a finished download into the output folder.
+func (p *Page) keep(d *download) (string, error) {
+	name := strings.ReplaceAll(p.session.options.Mask(d.name), "***", "_")
+	file, err := os.Open(filepath.Join(p.session.downloadDir(), d.id))
+	var path string
+	if err == nil {
+		defer os.Remove(file.Name())
+		defer file.Close()
+		path, err = saveNew(p.session.options.OutDir, name, file)
+	}
+	if err != nil {
+		return "", fault.New(fault.DownloadFailed, "could not save %q: %v", p.excerpt(name), err)
+	}
+	return path, nil
+}

@@ -1,0 +1,234 @@
+package browser
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/page"
+
+	"github.com/flow-lsp/flow-lsp/internal/browser/devtools"
+	"github.com/flow-lsp/flow-lsp/internal/fault"
+	"github.com/flow-lsp/flow-lsp/internal/selector"
+)
+
+const (
+	hintsWithin = 2 * time.Second
+	mostListed  = 12
+)
+
+// obstacle is Obstacle of page/element.js: why a step cannot go ahead.
+type obstacle struct {
+	Kind    string     `json:"kind"`
+	Element elementTag `json:"element"`
+	Cover   elementTag `json:"cover"`
+	Detail  string     `json:"detail"`
+	Options []string   `json:"options"`
+	// rejection is the caller's own reason.
+	rejection error
+}
+
+type elementTag struct {
+	Name       string      `json:"name"`
+	Attributes [][2]string `json:"attributes"`
+}
+
+// The kinds of obstacle that Go raises or treats apart.
+const (
+	hiddenFrame = "hidden-frame"
+	loading     = "loading"
+	missed      = "missed"
+	moving      = "moving"
+	noFrame     = "no-frame"
+	noMatch     = "no-match"
+	unsettled   = "unsettled"
+)
+
+// wordings has a sentence for each kind of obstacle. One with a code is final: waiting cannot cure it.
+var wordings = map[string]struct {
+	text string
+	code fault.Code
+}{
+	"covered":         {text: "{element} is covered by {cover}"},
+	"disabled":        {text: "{element} is disabled"},
+	"disabled-option": {text: `the option "{detail}" of {element} is disabled`},
+	"empty":           {text: "{element} is empty"},
+	"hidden":          {text: "{element} is hidden"},
+	"no-attribute":    {text: `{element} has no value for the attribute "{detail}"`},
+	"no-option":       {text: `{element} has no option "{detail}"`},
+	"no-options":      {text: "{element} has no options to pick from"},
+	"no-pointer":      {text: "{element} takes no clicks (pointer-events: none)"},
+	"outside":         {text: "{element} is off the screen, and scrolling does not reach it"},
+	"read-only":       {text: "{element} is read-only"},
+	"unfocusable":     {text: "{element} does not take the focus; a dialog may be open over it"},
+	hiddenFrame:       {text: "the frame is hidden"},
+	missed:            {text: "something else came under the pointer at each try"},
+	moving:            {text: "the element is still moving"},
+	noFrame:           {text: `no frame matches "{detail}"`},
+	noMatch:           {text: "no match for {query}"},
+	unsettled:         {text: "the page or frame keeps reloading, or has crashed"},
+
+	"foreign-origin": {"{element} belongs to {detail}, which is not among the `origins` where this secret may be typed", fault.WrongElement},
+	"malformed":      {"{element} does not take this value; it wants one like {detail}", fault.BadValue},
+	"not-file-input": {`{element} is not an <input type="file">`, fault.WrongElement},
+	"not-fillable":   {"{element} is not a text field, editable content, or the label of one", fault.WrongElement},
+	"not-select":     {"{element} is not a <select>", fault.WrongElement},
+	"takes-one":      {"{element} takes one item, not several", fault.BadValue},
+}
+
+func (o *obstacle) final() bool { return wordings[o.Kind].code != "" }
+
+// explain turns the last obstacle into a failure.
+func (p *Page) explain(ctx context.Context, s *step, o *obstacle) error {
+	if o.rejection != nil {
+		return o.rejection
+	}
+	wording := wordings[o.Kind]
+	why := strings.NewReplacer(
+		"{element}", p.quoteTag(o.Element), "{cover}", p.quoteTag(o.Cover),
+		"{detail}", p.excerpt(o.Detail), "{query}", p.quoteQuery(s.query),
+	).Replace(wording.text)
+	if o.final() {
+		return fault.New(wording.code, "could not %s: %s", s.verb, why)
+	}
+	failure := s.outOfTime(why)
+	if !s.optional {
+		failure.Hints = p.hints(ctx, s, o)
+	}
+	return failure
+}
+
+func (s *step) outOfTime(why string) *fault.Error {
+	if s.timeout == 0 {
+		return fault.New(fault.Timeout, "could not %s: %s", s.verb, why)
+	}
+	return fault.New(fault.Timeout, "could not %s within %s: %s", s.verb, readable(s.timeout), why)
+}
+
+// explainSilence tells a page that waits for a server from one that is stuck.
+func (p *Page) explainSilence(s *step) error {
+	p.browser.mu.Lock()
+	t := p.current()
+	waiting, destination := t.main.loading, t.main.destination
+	p.browser.mu.Unlock()
+	if waiting {
+		devtools.Send(t.target, page.StopLoading, cdp.Empty{})
+		return stuck(s.outOfTime("the page is waiting for " + p.address(destination) + ", which does not answer"))
+	}
+	return stuck(s.outOfTime(ErrUnresponsive.Error()))
+}
+
+// stuckError is a timeout that also is ErrUnresponsive.
+type stuckError struct{ failure *fault.Error }
+
+func stuck(failure *fault.Error) error { return stuckError{failure} }
+func (e stuckError) Error() string     { return e.failure.Message }
+func (e stuckError) Unwrap() []error   { return []error{e.failure, ErrUnresponsive} }
+
+func (p *Page) hints(ctx context.Context, s *step, o *obstacle) []string {
+	ctx, cancel := context.WithTimeout(ctx, hintsWithin)
+	defer cancel()
+	switch {
+	case len(o.Options) > 0:
+		return []string{"its options are " + p.list(o.Options)}
+	case o.Kind == noFrame:
+		names, err := call[[]string](ctx, p.watched, "frameNames")
+		if err != nil {
+			return nil
+		}
+		if len(names) == 0 {
+			return []string{"the document has no frames"}
+		}
+		return []string{"the frames here are " + p.list(names)}
+	case o.Kind == noMatch:
+		return append(p.nearest(ctx, s), p.inFrames(ctx, s)...)
+	}
+	return nil
+}
+
+// nearest offers selectors for what looks most like the missing element.
+func (p *Page) nearest(ctx context.Context, s *step) []string {
+	var hints []string
+	p.watched.keepAccessibilityTree()
+	for _, link := range s.chain {
+		candidates, _ := call[[]selector.Candidate](ctx, p.watched, "nearest", link)
+		for _, strategy := range selector.Suggest(candidates, p.session.options.Mask) {
+			hint := "the page has " + p.quoteQuery(selector.Query{Frames: s.query.Frames, Strategies: []selector.Strategy{strategy}})
+			if !slices.Contains(hints, hint) {
+				hints = append(hints, hint)
+			}
+		}
+	}
+	return hints[:min(len(hints), 3)]
+}
+
+// inFrames says which frame has a match, for a selector that does not look into it.
+func (p *Page) inFrames(ctx context.Context, s *step) []string {
+	names, _ := call[[]string](ctx, p.watched, "frameNames")
+	for _, name := range names[:min(len(names), mostListed)] {
+		deeper := *s
+		deeper.query.Frames = append(slices.Clone(s.query.Frames), name)
+		if found, _ := lookOnce(ctx, p, &deeper, asking[bool](s, "anyExists")); found.Value {
+			return []string{"a frame has a match: " + p.quoteQuery(deeper.query)}
+		}
+	}
+	return nil
+}
+
+// excerpt makes text from the page fit a message. Masking comes first, or half a secret would show.
+func (p *Page) excerpt(text string) string {
+	return clip(strings.Join(strings.Fields(p.session.options.Mask(text)), " "), 60)
+}
+
+func (p *Page) address(url string) string { return clip(p.session.options.Mask(url), 200) }
+
+func (p *Page) list(items []string) string {
+	var quoted []string
+	for _, item := range items[:min(len(items), mostListed)] {
+		quoted = append(quoted, strconv.Quote(p.excerpt(item)))
+	}
+	if len(items) > mostListed {
+		quoted = append(quoted, fmt.Sprintf("and %d more", len(items)-mostListed))
+	}
+	return strings.Join(quoted, ", ")
+}
+
+func (p *Page) quoteTag(tag elementTag) string {
+	words := []string{p.excerpt(tag.Name)}
+	for _, attribute := range tag.Attributes {
+		words = append(words, attribute[0]+"="+strconv.Quote(p.excerpt(attribute[1])))
+	}
+	return "<" + strings.Join(words, " ") + ">"
+}
+
+// quoteQuery masks each string before quoting escapes it.
+func (p *Page) quoteQuery(query selector.Query) string {
+	var masked selector.Query
+	for _, frame := range query.Frames {
+		masked.Frames = append(masked.Frames, p.address(frame))
+	}
+	for _, s := range query.Strategies {
+		masked.Strategies = append(masked.Strategies, selector.Strategy{Kind: s.Kind, Value: p.address(s.Value), Name: p.address(s.Name)})
+	}
+	return masked.String()
+}
+
+func clip(text string, characters int) string {
+	for i := range text {
+		if characters--; characters < 0 {
+			return text[:i] + "…"
+		}
+	}
+	return text
+}
+
+func readable(duration time.Duration) string {
+	if duration < time.Second {
+		return fmt.Sprintf("%d ms", duration.Milliseconds())
+	}
+	return strconv.FormatFloat(duration.Seconds(), 'f', -1, 64) + " s"
+}

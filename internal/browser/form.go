@@ -1,0 +1,166 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/chromedp/cdproto/dom"
+
+	"github.com/flow-lsp/flow-lsp/internal/browser/devtools"
+	"github.com/flow-lsp/flow-lsp/internal/fault"
+	"github.com/flow-lsp/flow-lsp/internal/selector"
+)
+
+// FillOptions change how Fill enters its text.
+type FillOptions struct {
+	// Typing presses a key for each character.
+	Typing bool
+	// Origins, if any, are the only ones whose frames may receive the text.
+	Origins []string
+}
+
+// Option is an entry of a <select>, not masked.
+type Option struct {
+	Value string `json:"value"`
+	Label string `json:"label"`
+}
+
+// edit is a change to a control that has been made, or begun.
+type edit[T any] struct {
+	in      *scope
+	effects *effects
+	value   T
+}
+
+// editing records the effects of an attempt that changes a control.
+func editing[T any](p *Page, try attempt[T]) attempt[edit[T]] {
+	return func(ctx context.Context, in *scope) (look[edit[T]], error) {
+		effects := p.watchEffects(in.tab, in.worlds)
+		result, err := try(ctx, in)
+		return look[edit[T]]{result.Obstacle, edit[T]{in, effects, result.Value}, result.Ambiguous}, err
+	}
+}
+
+// finish waits for a navigation that the edit started.
+func (e edit[T]) finish(ctx context.Context, p *Page, s *step) error {
+	if err := p.drain(ctx, e.in.world(), e.effects, s.deadline); err != nil {
+		return err
+	}
+	p.browser.update(func() { e.effects.windows = nil }) // Only a click's tab is waited for.
+	return p.settle(ctx, s, e.effects)
+}
+
+// inSight holds an attempt back while a frame around its target is hidden.
+func inSight[T any](try attempt[T]) attempt[T] {
+	return func(ctx context.Context, in *scope) (look[T], error) {
+		if shown, err := in.shown(ctx); !shown {
+			return look[T]{Obstacle: &obstacle{Kind: hiddenFrame}}, err
+		}
+		return try(ctx, in)
+	}
+}
+
+// Fill replaces a control's value.
+func (p *Page) Fill(ctx context.Context, query selector.Query, text string, options FillOptions, timeout time.Duration) error {
+	if options.Typing && strings.ContainsFunc(text, unicode.IsControl) {
+		return fault.New(fault.BadValue, "a line break, tab or other control character cannot be typed").
+			WithHint("as a key it would submit the form or leave the field; fill without `typing`")
+	}
+	return p.perform(ctx, "fill", query, timeout, func(ctx context.Context, s *step) error {
+		filled, err := retry(ctx, p, s, editing(p, inSight(asking[bool](s, "fillControl", text, options.Typing, options.Origins))))
+		if err != nil {
+			return err
+		}
+		keys := keyboard{page: p, step: s, in: filled.in, effects: filled.effects, confined: len(options.Origins) > 0}
+		if richText := filled.value; richText {
+			if options.Typing {
+				err = keys.replaceSelection(ctx, "")
+			} else {
+				err = keys.replaceSelection(ctx, text)
+			}
+		}
+		if err == nil && options.Typing {
+			err = keys.typeText(ctx, text)
+		}
+		if err = unlessGone(err); err != nil {
+			return err
+		}
+		return filled.finish(ctx, p, s)
+	})
+}
+
+// Select picks each choice by value, or else by label.
+func (p *Page) Select(ctx context.Context, query selector.Query, choices []string, timeout time.Duration) error {
+	return p.perform(ctx, "select", query, timeout, func(ctx context.Context, s *step) error {
+		selected, err := retry(ctx, p, s, editing(p, inSight(asking[any](s, "selectOptions", choices))))
+		if err != nil {
+			return err
+		}
+		return selected.finish(ctx, p, s)
+	})
+}
+
+// Options waits for a <select> to offer something other than a placeholder, and lists what can be picked.
+func (p *Page) Options(ctx context.Context, query selector.Query, timeout time.Duration) (options []Option, err error) {
+	err = p.perform(ctx, "select", query, timeout, func(ctx context.Context, s *step) error {
+		options, err = retry(ctx, p, s, inSight(asking[[]Option](s, "listOptions")))
+		return err
+	})
+	return options, err
+}
+
+// Upload sets the files of a file input. A missing file is bad-value.
+func (p *Page) Upload(ctx context.Context, query selector.Query, paths []string, timeout time.Duration) error {
+	files := make([]string, len(paths))
+	for i, path := range paths {
+		var err error
+		if files[i], err = readableFile(path); err != nil {
+			return fault.New(fault.BadValue, "could not upload %s: %v", p.session.options.Mask(path), err)
+		}
+	}
+	return p.perform(ctx, "upload", query, timeout, func(ctx context.Context, s *step) error {
+		uploaded, err := retry(ctx, p, s, editing(p, func(ctx context.Context, in *scope) (look[any], error) {
+			w := in.world()
+			chosen, err := call[look[any]](ctx, w, "chooseFileInput", s.chain, len(files))
+			if err != nil || chosen.Obstacle != nil || len(files) == 0 {
+				return chosen, err
+			}
+			control, err := w.element(ctx, "chosenControl")
+			if err != nil {
+				return chosen, err
+			}
+			defer w.release(control)
+			_, err = devtools.Call(ctx, w.target, dom.SetFileInputFiles, dom.SetFileInputFilesParams{Files: files, ObjectID: control})
+			return chosen, err
+		}))
+		if err != nil {
+			return err
+		}
+		return uploaded.finish(ctx, p, s)
+	})
+}
+
+// readableFile returns the absolute path. Chromium would take a missing file, and send it empty.
+func readableFile(path string) (string, error) {
+	info, err := os.Stat(path)
+	if err == nil && !info.Mode().IsRegular() {
+		err = errors.New("it is not a plain file")
+	}
+	if err == nil {
+		var file *os.File
+		if file, err = os.Open(path); err == nil {
+			_ = file.Close()
+			return filepath.Abs(path)
+		}
+	}
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return "", err
+}

@@ -1,0 +1,122 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/chromedp/cdproto/page"
+
+	"github.com/flow-lsp/flow-lsp/internal/browser/devtools"
+	"github.com/flow-lsp/flow-lsp/internal/fault"
+)
+
+// openTimeout is how long a server has to start sending a page, as in Playwright.
+var openTimeout = 30 * time.Second
+
+// Page is a tab, or the tab that a click in it opened, for as long as that stays open.
+type Page struct {
+	session *Session
+	browser *Browser
+	// tabs are in the order in which they opened.
+	tabs []*tab
+
+	// watched is the document that the last look ended in, and lookCost is how long that took.
+	watched  *world
+	lookCost time.Duration
+}
+
+// Open loads url in a new tab.
+func (s *Session) Open(ctx context.Context, url string) (*Page, error) {
+	p := &Page{session: s, browser: s.browser}
+	err := s.do(ctx, func(ctx context.Context) error {
+		opening, cancel := context.WithTimeoutCause(ctx, startTimeout, ErrUnresponsive)
+		defer cancel()
+		t, err := s.openTab(opening)
+		if err != nil {
+			return err
+		}
+		s.browser.update(func() { t.page, p.tabs = p, []*tab{t} })
+		if err := p.navigate(ctx, t, url); err != nil {
+			s.browser.update(t.close)
+			return err
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+func (p *Page) navigate(ctx context.Context, t *tab, url string) error {
+	failure := func(why string) error {
+		return fault.New(fault.NavigationFailed, "could not open %s: %s", p.address(url), why)
+	}
+	deadline := time.Now().Add(openTimeout)
+	answering, cancel := context.WithDeadline(ctx, deadline)
+	defer cancel()
+	effects := p.watchEffects(t, nil)
+	result, err := devtools.Call(answering, t.target, page.Navigate, page.NavigateParams{URL: url})
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
+		return failure("the server did not answer within " + readable(openTimeout))
+	case devtools.Refused(err):
+		return failure("it is not an address that the browser can load")
+	case err != nil:
+		return err
+	case result.IsDownload:
+		return failure("it is a file to download, not a page")
+	case result.ErrorText != "":
+		return failure(networkProblem(result.ErrorText))
+	}
+	pending, err := p.followNavigations(ctx, effects, deadline)
+	if pending != "" {
+		return failure("it leads to " + p.address(pending) + ", which did not answer within " + readable(openTimeout))
+	}
+	return err
+}
+
+var networkProblems = map[string]string{
+	"net::ERR_CERT_AUTHORITY_INVALID":     "its certificate is not trusted",
+	"net::ERR_CONNECTION_REFUSED":         "nothing is listening there",
+	"net::ERR_EMPTY_RESPONSE":             "the server hung up without an answer",
+	"net::ERR_HTTP_RESPONSE_CODE_FAILURE": "the server answered with an error and no page",
+	"net::ERR_INVALID_AUTH_CREDENTIALS":   "the server asks for a name and password",
+	"net::ERR_NAME_NOT_RESOLVED":          "no host has that name",
+	"net::ERR_TOO_MANY_REDIRECTS":         "it redirects in a circle",
+	"net::ERR_UNSAFE_PORT":                "browsers refuse that port",
+}
+
+func networkProblem(code string) string {
+	if words, ok := networkProblems[code]; ok {
+		return words + " (" + code + ")"
+	}
+	return code
+}
+
+// URL is the page's address, not masked. It never waits.
+func (p *Page) URL() string {
+	return locked(p.browser, func() string { return p.current().url })
+}
+
+// current is the latest tab that is still open, or else the first. It needs the lock.
+func (p *Page) current() *tab {
+	for _, t := range slices.Backward(p.tabs) {
+		if !t.closed {
+			return t
+		}
+	}
+	return p.tabs[0]
+}
+
+// liveTab returns the tab to act in.
+func (p *Page) liveTab() (*tab, error) {
+	p.browser.mu.Lock()
+	defer p.browser.mu.Unlock()
+	if t := p.current(); !t.closed {
+		return t, nil
+	}
+	return nil, fault.New(fault.BrowserClosed, "the tab was closed")
+}

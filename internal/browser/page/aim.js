@@ -1,0 +1,163 @@
+// Where to click an element, so that the click reaches it.
+
+/** @typedef {{x: number, y: number}} PagePoint */
+
+/**
+ * @typedef {object} Aim
+ * @property {PagePoint} point
+ * @property {DOMRect} box
+ * @property {boolean} animated whether an animation runs on the element or around it
+ * @property {boolean} starting whether such an animation has yet to draw its first frame
+ */
+
+/** @type {ScrollLogicalPosition[]} Bars that stick to an edge leave one of these free. */
+const SCROLL_ALIGNMENTS = ["center", "end", "start"];
+
+/**
+ * Aims at the first usable match, scrolling only if it cannot be hit where it is.
+ * @param {ChainLink[]} chain
+ * @param {number} blocked how often a document around this one has been in the way
+ * @returns {Look<Aim>}
+ */
+function aimAt(chain, blocked) {
+  return firstVisible(chain, (element) => {
+    if (blocked > 0) scrollAligned(element, SCROLL_ALIGNMENTS[(blocked - 1) % SCROLL_ALIGNMENTS.length]);
+    let look = aimInPlace(element);
+    if (!look.obstacle || look.obstacle.kind === "disabled") return look;
+    let first;
+    for (const surface of clickSurfaces(element)) {
+      for (const alignment of SCROLL_ALIGNMENTS) {
+        scrollAligned(surface, alignment);
+        look = aimInPlace(element);
+        if (!look.obstacle) return look;
+        first ??= look;
+      }
+    }
+    scrollAligned(element, "center");
+    return first ?? look;
+  });
+}
+
+/**
+ * @param {Element} element
+ * @param {ScrollLogicalPosition} alignment
+ */
+function scrollAligned(element, alignment) {
+  const boxed = drawnAncestry(element).find((at) => at.getClientRects().length > 0);
+  boxed?.scrollIntoView({ block: alignment, inline: alignment, behavior: "instant" });
+}
+
+/**
+ * @param {Element} element
+ * @returns {Look<Aim>}
+ */
+function aimInPlace(element) {
+  if (isDisabled(element)) return { obstacle: obstacleAt("disabled", element) };
+  let cover;
+  for (const point of clickSurfaces(element).flatMap(centresInView)) {
+    const hit = deepElementAt(point);
+    if (hit && clickReaches(drawnAncestry(hit), element)) {
+      const running = drawnAncestry(element)
+        .flatMap((at) => at.getAnimations())
+        .filter((animation) => animation.playState === "running");
+      const motion = { animated: running.length > 0, starting: running.some((animation) => animation.pending) };
+      return { value: { point, box: boxOfElement(element), ...motion } };
+    }
+    cover ??= hit;
+  }
+  return { obstacle: cover ? coveredBy(cover, element) : obstacleAt("outside", element) };
+}
+
+/**
+ * Names the outermost part of the cover that does not also hold the element: the banner, not a word in it.
+ * @param {Element} hit
+ * @param {Element} element
+ */
+function coveredBy(hit, element) {
+  const around = drawnAncestry(element);
+  if (around.includes(hit) && getComputedStyle(element).pointerEvents === "none") return obstacleAt("no-pointer", element);
+  const apart = drawnAncestry(hit).filter((at) => !around.includes(at));
+  const cover = apart.findLast((at) => ["fixed", "sticky", "absolute"].includes(getComputedStyle(at).position));
+  return obstacleAt("covered", element, { cover: tagOf(cover ?? hit) });
+}
+
+/**
+ * A styled checkbox hides under its label or off the screen, and people click the label.
+ * @param {Element} element
+ * @returns {Element[]}
+ */
+function clickSurfaces(element) {
+  const toggle = element instanceof HTMLInputElement && ["checkbox", "radio"].includes(element.type);
+  return toggle ? [element, ...[...(element.labels ?? [])].filter(isVisible)] : [element];
+}
+
+/**
+ * Whether an event that travels along path acts on element.
+ * @param {EventTarget[]} path innermost first
+ * @param {Element} element
+ */
+function clickReaches(path, element) {
+  if (path.includes(element.closest("button, a, [role=button], [role=link]") ?? element)) return true;
+  const acting = path.find((at) => at instanceof Element && at.matches("label, a[href], button, input, select, textarea"));
+  return clickSurfaces(element).some((surface) => surface === acting);
+}
+
+/** @param {Element} element */
+function boxOfElement(element) {
+  return (element.getClientRects().length > 0 ? element : rangeOver(element)).getBoundingClientRect();
+}
+
+/**
+ * The middle of what is in view of each of an element's boxes. A wrapped link has one for each line.
+ * @param {Element} element
+ * @returns {PagePoint[]}
+ */
+function centresInView(element) {
+  const own = [...element.getClientRects()];
+  return (own.length > 0 ? own : [...rangeOver(element).getClientRects()]).flatMap((box) => {
+    const [left, right] = [Math.max(box.left, 0), Math.min(box.right, innerWidth)];
+    const [top, bottom] = [Math.max(box.top, 0), Math.min(box.bottom, innerHeight)];
+    return right > left && bottom > top ? [{ x: (left + right) / 2, y: (top + bottom) / 2 }] : [];
+  });
+}
+
+/** @param {PagePoint} point */
+function deepElementAt({ x, y }) {
+  let hit = document.elementFromPoint(x, y);
+  while (hit?.shadowRoot) {
+    const root = hit.shadowRoot;
+    // Text in a slot counts as its host's, so look at what is drawn under it.
+    const inner = root.elementsFromPoint(x, y).find((element) => element.getRootNode() === root);
+    if (!inner) break;
+    hit = inner;
+  }
+  return hit;
+}
+
+/**
+ * Checks that a click at a point of this document goes into a frame.
+ * @param {Element} frame
+ * @param {PagePoint} point
+ * @returns {Look<void>}
+ */
+function aimThrough(frame, point) {
+  if (!isVisible(frame)) return { obstacle: obstacleAt("hidden", frame) };
+  const hit = deepElementAt(point);
+  if (hit === frame) return {};
+  return { obstacle: hit ? coveredBy(hit, frame) : obstacleAt("outside", frame) };
+}
+
+/**
+ * Brings the first visible match into view, for a screenshot.
+ * @param {ChainLink[]} chain
+ * @returns {Look<DOMRect>}
+ */
+function revealBox(chain) {
+  return firstVisible(chain, (element) => {
+    const before = boxOfElement(element);
+    const hit = centresInView(element).map(deepElementAt)[0];
+    const inView = before.top >= 0 && before.left >= 0 && before.bottom <= innerHeight && before.right <= innerWidth;
+    if (!inView || window !== top || !hit || !drawnAncestry(hit).includes(element)) scrollAligned(element, "center");
+    return { value: boxOfElement(element) };
+  });
+}

@@ -1,0 +1,60 @@
+// What Go can call.
+
+/**
+ * @param {typeof accessibilityTree.role} role
+ * @param {typeof accessibilityTree.name} name
+ */
+function startPageScript(role, name) {
+  Object.assign(accessibilityTree, { role, name });
+  const functions = {
+    aimAt,
+    aimThrough,
+    anyContains,
+    /** @param {ChainLink[]} chain */
+    anyExists: (chain) => anyMatch(chain, () => true),
+    /** @param {ChainLink[]} chain */
+    anyVisible: (chain) => anyMatch(chain, isVisible),
+    chooseFileInput,
+    chosenControl: () => chosenControl,
+    confirmAim,
+    endClickGuard,
+    errorPageCode: () => document.querySelector(".error-code")?.textContent.trim() ?? "",
+    fillControl,
+    findFrame,
+    frameNames: () => frameElements().map((frame, i) => frame.getAttribute("name") || `f${i}`),
+    guardClick,
+    isVisible,
+    keepFocus,
+    listOptions,
+    /** @param {ChainLink} link */
+    nearest: (link) => nearestCandidates(document, link.kind, link.value, link.name),
+    nextChange: () => comingChange,
+    nextFrame,
+    nextReadyState,
+    nextTask,
+    /** @param {ChainLink[]} chain */
+    outline: (chain) =>
+      chain.length > 0
+        ? firstVisible(chain, (element) => ({ value: outlineOf(element) }))
+        : { value: outlineOf(document) },
+    readValues,
+    revealBox,
+    selectOptions,
+    storedItems,
+    storeItems,
+    viewport: () => new DOMRect(scrollX, scrollY, innerWidth, innerHeight),
+  };
+  /**
+   * @param {keyof typeof functions} called
+   * @param {boolean} asJson one string crosses the protocol much faster than a structure does
+   * @param {unknown[]} args
+   */
+  return (called, asJson, ...args) => {
+    const result = Reflect.apply(functions[called], undefined, args);
+    if (!called.startsWith("next")) watchForChange();
+    if (!asJson) return result;
+    /** @param {unknown} value */
+    const encode = (value) => JSON.stringify(value ?? null);
+    return result instanceof Promise ? result.then(encode) : encode(result);
+  };
+}

@@ -1,0 +1,74 @@
+// Reading text and values.
+
+/**
+ * @param {Element} element
+ * @returns {string}
+ */
+function renderedTextOf(element) {
+  if (!(element instanceof HTMLElement)) return (element.textContent ?? "").trim();
+  // innerText leaves out what a shadow root draws.
+  return (element.shadowRoot || element instanceof HTMLSlotElement ? drawnTextOf(element) : element.innerText).trim();
+}
+
+/**
+ * @param {Node} node
+ * @returns {string}
+ */
+function drawnTextOf(node) {
+  if (node instanceof Text) return node.data.replace(/\s+/g, " ");
+  if (!(node instanceof Element)) return "";
+  const { display } = getComputedStyle(node);
+  if (display === "none") return "";
+  if (node instanceof HTMLBRElement) return "\n";
+  const children = node instanceof HTMLSlotElement ? node.assignedNodes({ flatten: true }) : [...(node.shadowRoot ?? node).childNodes];
+  const text = children.map(drawnTextOf).join("");
+  return (/^(inline|contents)/.test(display) ? text : `\n${text}\n`).replace(/\s*\n\s*/g, "\n");
+}
+
+/**
+ * @param {Element} element
+ * @returns {string}
+ */
+function contentOf(element) {
+  const control = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement || element instanceof HTMLSelectElement;
+  return control ? element.value : renderedTextOf(element);
+}
+
+/**
+ * @param {ChainLink[]} chain
+ * @param {string} attribute
+ * @param {boolean} all
+ * @param {boolean} patient whether there is time to let the rest of a list arrive
+ * @returns {Look<(string | null)[]>}
+ */
+function readValues(chain, attribute, all, patient) {
+  if (all && patient && document.readyState === "loading") return { obstacle: { kind: "loading" } };
+  return firstUsable(chain, (matches) => {
+    const value = (all ? matches : matches.slice(0, 1)).map((element) => (attribute ? element.getAttribute(attribute) : contentOf(element)));
+    return value.some(Boolean) ? { value } : { obstacle: obstacleAt(attribute ? "no-attribute" : "empty", matches[0], { detail: attribute }) };
+  });
+}
+
+/**
+ * @param {ChainLink[]} chain
+ * @param {(element: Element) => boolean} qualifies
+ * @returns {Look<boolean>}
+ */
+function anyMatch(chain, qualifies) {
+  return { value: chain.some((link) => matchesOfLink(link).some(qualifies)) };
+}
+
+/**
+ * @param {ChainLink[]} chain
+ * @param {string} text
+ * @param {boolean} caseSensitive
+ */
+function anyContains(chain, text, caseSensitive) {
+  /** @param {string} raw */
+  const fold = (raw) => (caseSensitive ? raw : raw.toLowerCase()).replace(/\s+/g, " ");
+  const part = fold(text);
+  return anyMatch(chain, (element) => {
+    const labels = element instanceof HTMLSelectElement ? [...element.selectedOptions].map((option) => option.label) : [];
+    return [contentOf(element), ...labels].some((content) => fold(content).includes(part));
+  });
+}

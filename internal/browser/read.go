@@ -1,0 +1,78 @@
+package browser
+
+import (
+	"context"
+	"time"
+
+	"github.com/flow-lsp/flow-lsp/internal/selector"
+)
+
+// Visible looks once for a visible match.
+func (p *Page) Visible(ctx context.Context, query selector.Query) (bool, error) {
+	return p.holds(ctx, query, func(s *step) attempt[bool] { return inSight(asking[bool](s, "anyVisible")) })
+}
+
+// Exists looks once for a match.
+func (p *Page) Exists(ctx context.Context, query selector.Query) (bool, error) {
+	return p.holds(ctx, query, func(s *step) attempt[bool] { return asking[bool](s, "anyExists") })
+}
+
+// Contains looks once for a match whose text contains text.
+func (p *Page) Contains(ctx context.Context, query selector.Query, text string, caseSensitive bool) (bool, error) {
+	return p.holds(ctx, query, func(s *step) attempt[bool] { return asking[bool](s, "anyContains", text, caseSensitive) })
+}
+
+func (p *Page) holds(ctx context.Context, query selector.Query, question func(*step) attempt[bool]) (answer bool, err error) {
+	// The timeout is for a page that is busy or between documents, never for the answer to change.
+	err = p.perform(ctx, "look at the page", query, 2*patience, func(ctx context.Context, s *step) error {
+		s.once = true
+		answer, err = retry(ctx, p, s, question(s))
+		return err
+	})
+	return answer, err
+}
+
+// ReadOptions say what Read takes from the page.
+type ReadOptions struct {
+	// Attribute, if set, is read instead of the value or the text.
+	Attribute string
+	// All reads every match instead of the first.
+	All bool
+	// Accept, if set, keeps Read waiting for as long as it returns an error; the last one is then Read's.
+	Accept func(values []*string) error
+	// Optional spares the search for hints, for a caller that has a default.
+	Optional bool
+}
+
+// Read waits for a value that is not empty, and returns one item, or with All one for each match.
+// An item is nil where the attribute is missing.
+func (p *Page) Read(ctx context.Context, query selector.Query, options ReadOptions, timeout time.Duration) (values []*string, err error) {
+	err = p.perform(ctx, "extract", query, timeout, func(ctx context.Context, s *step) error {
+		s.optional = options.Optional
+		values, err = retry(ctx, p, s, func(ctx context.Context, in *scope) (look[[]*string], error) {
+			patient := time.Now().Before(s.deadline)
+			read, err := call[look[[]*string]](ctx, in.world(), "readValues", s.chain, options.Attribute, options.All, patient)
+			if err == nil && read.Obstacle == nil && options.Accept != nil {
+				if rejection := options.Accept(read.Value); rejection != nil {
+					read.Obstacle = &obstacle{rejection: rejection}
+				}
+			}
+			return read, err
+		})
+		return err
+	})
+	return values, err
+}
+
+// Outline describes the first visible match, or the page if query is nil, masked and in at most limit bytes.
+func (p *Page) Outline(ctx context.Context, query *selector.Query, limit int, timeout time.Duration) (outline string, err error) {
+	if query == nil {
+		query = &selector.Query{}
+	}
+	err = p.perform(ctx, "describe the page", *query, timeout, func(ctx context.Context, s *step) error {
+		nodes, err := retry(ctx, p, s, inSight(asking[[]selector.OutlineNode](s, "outline")))
+		outline = selector.Outline(nodes, p.session.options.Mask, limit)
+		return err
+	})
+	return outline, err
+}

@@ -1,0 +1,110 @@
+package browser
+
+import (
+	"context"
+
+	"github.com/chromedp/cdproto/dom"
+	"github.com/chromedp/cdproto/runtime"
+
+	"github.com/flow-lsp/flow-lsp/internal/browser/devtools"
+	"github.com/flow-lsp/flow-lsp/internal/selector"
+)
+
+// scope is the way from a tab's document down to a frame's, for the length of one look.
+type scope struct {
+	tab *tab
+	// worlds are outermost first. owners[i] is the element of worlds[i] that holds worlds[i+1].
+	worlds []*world
+	owners []runtime.RemoteObjectID
+}
+
+func (s *scope) world() *world { return s.worlds[len(s.worlds)-1] }
+
+func (s *scope) release() {
+	for i, owner := range s.owners {
+		s.worlds[i].release(owner)
+	}
+}
+
+// enter goes into frames as far as it can, and returns an obstacle if one is missing.
+func (p *Page) enter(ctx context.Context, frames []string) (*scope, *obstacle, error) {
+	t, err := p.liveTab()
+	if err != nil {
+		return nil, nil, err
+	}
+	top, err := p.worldOf(ctx, t.main, nil)
+	if err != nil {
+		return nil, nil, err
+	}
+	in := &scope{tab: t, worlds: []*world{top}}
+	for _, name := range frames {
+		found, err := p.enterFrame(ctx, in, name)
+		if err != nil {
+			in.release()
+			return nil, nil, err
+		}
+		if !found {
+			return in, &obstacle{Kind: noFrame, Detail: name}, nil
+		}
+	}
+	return in, nil, nil
+}
+
+func (p *Page) enterFrame(ctx context.Context, in *scope, name string) (found bool, err error) {
+	var plan *selector.Plan
+	if compiled, err := selector.CompileCSS(name); err == nil { // A frame's name need not be CSS.
+		plan = &compiled
+	}
+	parent := in.world()
+	owner, err := parent.element(ctx, "findFrame", name, plan)
+	if owner == "" {
+		return false, err
+	}
+	in.owners = append(in.owners, owner)
+	described, err := devtools.Call(ctx, parent.target, dom.DescribeNode, dom.DescribeNodeParams{ObjectID: owner})
+	if err != nil || described.Node.FrameID == "" {
+		return false, err
+	}
+	f := locked(p.browser, func() *frame { return in.tab.frame(described.Node.FrameID) })
+	child, err := p.worldOf(ctx, f, parent)
+	if err != nil {
+		return false, err
+	}
+	in.worlds = append(in.worlds, child)
+	return true, nil
+}
+
+// shown reports whether every frame on the way is visible.
+func (s *scope) shown(ctx context.Context) (bool, error) {
+	for i, owner := range s.owners {
+		if visible, err := call[bool](ctx, s.worlds[i], "isVisible", owner); !visible {
+			return false, err
+		}
+	}
+	return true, nil
+}
+
+// placements returns, for each document, how its viewport lies in the tab's.
+func (s *scope) placements(ctx context.Context) ([]transform, error) {
+	placed := []transform{identity}
+	processRoot := identity
+	for i, owner := range s.owners {
+		parent, child := s.worlds[i], s.worlds[i+1]
+		sizing := child.begin("viewport")
+		// The box has every transform applied, up to the outermost frame of the parent's process.
+		box, err := devtools.Call(ctx, parent.target, dom.GetBoxModel, dom.GetBoxModelParams{ObjectID: owner})
+		if err != nil {
+			return nil, err
+		}
+		viewport, err := outcome[rectangle](ctx, sizing)
+		if err != nil {
+			return nil, err
+		}
+		placement := stretched(viewport, box.Model.Content).then(processRoot)
+		placed = append(placed, placement)
+		if child.target != parent.target {
+			processRoot = placement
+		}
+	}
+	return placed, nil
+}

@@ -1,0 +1,136 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"time"
+
+	cdpbrowser "github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/target"
+
+	"github.com/flow-lsp/flow-lsp/internal/browser/devtools"
+	"github.com/flow-lsp/flow-lsp/internal/fault"
+)
+
+// SessionOptions say how a session starts and whom it tells. The functions may be nil, are called
+// from other goroutines, and must neither block nor call this package.
+type SessionOptions struct {
+	// State is what an earlier Session.State returned.
+	State *State
+	// OutDir receives downloads and screenshots. It is made when the first one is saved.
+	OutDir string
+	// OnDialog answers an alert, confirm or prompt; without it they are dismissed.
+	// "Leave this site?" is always accepted.
+	OnDialog  func(Dialog) Answer
+	OnWarning func(code fault.Code, message string)
+	// Mask hides secrets in text from the page.
+	Mask func(string) string
+}
+
+// Session is a set of tabs that share cookies with each other and with no other session.
+type Session struct {
+	browser *Browser
+	options SessionOptions
+	id      cdp.BrowserContextID
+	life    context.Context
+	end     context.CancelCauseFunc
+
+	// frames keeps those that are gone too, since a download can outlive its frame.
+	frames    map[cdp.FrameID]*frame
+	downloads []*download
+	// origins are those that may have local storage.
+	origins map[string]bool
+}
+
+// NewSession starts a session.
+func (b *Browser) NewSession(ctx context.Context, options SessionOptions) (*Session, error) {
+	if options.Mask == nil {
+		options.Mask = func(text string) string { return text }
+	}
+	s := &Session{browser: b, options: options, frames: map[cdp.FrameID]*frame{}, origins: map[string]bool{}}
+	s.life, s.end = context.WithCancelCause(b.life)
+	if err := s.do(ctx, s.start); err != nil {
+		s.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *Session) start(ctx context.Context) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, startTimeout, ErrUnresponsive)
+	defer cancel()
+	b := s.browser
+	created, err := devtools.Call(ctx, b.root, target.CreateBrowserContext, target.CreateBrowserContextParams{DisposeOnDetach: new(true)})
+	if err != nil {
+		return err
+	}
+	b.update(func() {
+		s.id = created.BrowserContextID
+		b.sessions[s.id] = s
+	})
+	_, err = devtools.Call(ctx, b.root, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{
+		Behavior:         cdpbrowser.SetDownloadBehaviorBehaviorAllowAndName,
+		BrowserContextID: s.id,
+		DownloadPath:     s.downloadDir(),
+		EventsEnabled:    new(true),
+	})
+	if err != nil || s.options.State == nil {
+		return err
+	}
+	return s.restore(ctx, s.options.State)
+}
+
+func (s *Session) downloadDir() string {
+	dir, _ := filepath.Abs(filepath.Join(s.browser.process.Dir(), "downloads", string(s.id)))
+	return dir
+}
+
+// Done is closed when the browser or one of the session's tabs has died.
+func (s *Session) Done() <-chan struct{} { return s.life.Done() }
+
+// Err says why Done is closed, or is nil.
+func (s *Session) Err() error { return context.Cause(s.life) }
+
+// Close closes the session's tabs. There is no need for it before Browser.Close.
+func (s *Session) Close() {
+	b := s.browser
+	s.end(fault.New(fault.BrowserClosed, "the browser session was closed"))
+	if s.id == "" {
+		return
+	}
+	ctx, cancel := context.WithTimeout(b.life, 5*time.Second)
+	defer cancel()
+	_, _ = devtools.Call(ctx, b.root, target.DisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: s.id})
+	b.update(func() { delete(b.sessions, s.id) })
+	_ = os.RemoveAll(s.downloadDir())
+}
+
+// do runs an exported method: the session's death interrupts it, and its error becomes a fault.
+func (s *Session) do(ctx context.Context, work func(context.Context) error) error {
+	bounded, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(s.life, cancel)()
+	err := errors.Join(ctx.Err(), s.Err())
+	if err == nil {
+		err = work(bounded)
+	}
+	switch {
+	case err == nil:
+		return nil
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case s.Err() != nil:
+		return s.Err()
+	case errors.Is(err, devtools.ErrClosed):
+		return errBrowserGone()
+	case fault.CodeOf(err) != "":
+		return err
+	case errors.Is(err, ErrUnresponsive):
+		return stuck(fault.New(fault.Timeout, "%v", err))
+	default:
+		return fault.New(fault.BrowserClosed, "the browser failed: %s", s.options.Mask(err.Error()))
+	}
+}

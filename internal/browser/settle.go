@@ -1,0 +1,198 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/page"
+
+	"github.com/flow-lsp/flow-lsp/internal/browser/devtools"
+	"github.com/flow-lsp/flow-lsp/internal/fault"
+)
+
+const (
+	// announcedWithin is how long the browser gets to start a navigation, or open or close a tab,
+	// that a page has asked for.
+	announcedWithin = 2 * time.Second
+	// A new document gets parsedWithin to be parsed and then loadedWithin for its images and frames.
+	// Neither fails a step: one slow tracker must not stop a run.
+	parsedWithin = 10 * time.Second
+	loadedWithin = 2 * time.Second
+)
+
+// effects are what has happened in a tab since an action began.
+type effects struct {
+	// involved are the frames that the action took place in, outermost first.
+	involved []*frame
+	// navigated are the frames whose navigation the action answers for.
+	navigated []*frame
+	// windows are the addresses that the page asked to open, and opened are the tabs that came.
+	windows []string
+	opened  []*tab
+	// earlierDownloads is how many the session had before.
+	earlierDownloads int
+}
+
+func (e *effects) noteNavigation(f *frame, aimed bool) {
+	if (aimed || slices.Contains(e.involved, f)) && !slices.Contains(e.navigated, f) {
+		e.navigated = append(e.navigated, f)
+	}
+}
+
+// watchEffects starts to record what an action in these documents sets off.
+func (p *Page) watchEffects(t *tab, worlds []*world) *effects {
+	e := &effects{involved: []*frame{t.main}}
+	for _, w := range worlds {
+		e.involved = append(e.involved, w.frame)
+	}
+	p.browser.update(func() { t.effects, e.earlierDownloads = e, len(p.session.downloads) })
+	return e
+}
+
+var errLeaving = errors.New("the document is being left")
+
+// whileStaying returns a context that ends once one of the action's frames starts to navigate,
+// because from then on Chromium holds back every command until the server has answered.
+func (p *Page) whileStaying(ctx context.Context, e *effects) (context.Context, func()) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	go func() {
+		_ = p.browser.await(ctx, func() bool {
+			return slices.ContainsFunc(e.involved, func(f *frame) bool { return f.loading && slices.Contains(e.navigated, f) })
+		})
+		cancel(errLeaving)
+	}()
+	return ctx, func() { cancel(nil) }
+}
+
+// unlessGone drops an error that only says that the action's document has gone, or is going.
+func unlessGone(err error) error {
+	if devtools.Refused(err) || errors.Is(err, errLeaving) {
+		return nil
+	}
+	return err
+}
+
+// drain lets the tasks run that an action queued, so that what they start is among its effects.
+func (p *Page) drain(ctx context.Context, w *world, e *effects, deadline time.Time) error {
+	ctx, cancel := patiently(ctx, deadline)
+	defer cancel()
+	ctx, stop := p.whileStaying(ctx, e)
+	defer stop()
+	_, err := call[any](ctx, w, "nextTask")
+	return unlessGone(err)
+}
+
+// settle waits for the tabs and navigations that an action started.
+func (p *Page) settle(ctx context.Context, s *step, e *effects) error {
+	deadline := noSoonerThan(s.deadline, announcedWithin)
+	pending := p.followTabs(ctx, e, deadline)
+	var err error
+	if pending == "" {
+		pending, err = p.followNavigations(ctx, e, deadline)
+	}
+	if pending != "" {
+		return fault.New(fault.Timeout, "the step led to %s, which did not answer within %s", p.address(pending), readable(s.timeout))
+	}
+	return err
+}
+
+// followTabs waits for each new tab's first document. It returns the address of one that did not come.
+func (p *Page) followTabs(ctx context.Context, e *effects, deadline time.Time) (pending string) {
+	b := p.browser
+	b.awaitUntil(ctx, time.Now().Add(announcedWithin), func() bool { return len(e.opened) >= len(e.windows) })
+	if !b.awaitUntil(ctx, deadline, func() bool {
+		for i, t := range e.opened {
+			if i >= len(e.windows) || !strings.HasPrefix(e.windows[i], "http") && !t.main.navigating() && t.blank {
+				continue
+			}
+			if pending = e.windows[i]; t.blank && !t.closed {
+				return false
+			}
+			e.noteNavigation(t.main, true)
+		}
+		return true
+	}) {
+		return pending
+	}
+	return ""
+}
+
+// followNavigations waits for documents to arrive and load, through any that redirect as they load.
+// It returns the address of one that did not come.
+func (p *Page) followNavigations(ctx context.Context, e *effects, deadline time.Time) (pending string, err error) {
+	b := p.browser
+	loaded := map[*frame]int{}
+	for {
+		var next, late *frame
+		var unreachable string
+		if !b.awaitUntil(ctx, deadline, func() bool {
+			next = nil
+			for _, f := range e.navigated {
+				if f.navigating() {
+					late, pending = f, f.destination
+					return false
+				}
+				if documents, seen := loaded[f]; next == nil && !f.tab.closed && (!seen || documents != f.documents) {
+					next = f
+				}
+			}
+			if next != nil {
+				loaded[next] = next.documents
+				if next == next.tab.main {
+					unreachable = next.tab.unreachable
+				}
+			}
+			return true
+		}) {
+			// Until it is stopped, the tab would not even answer a request for a screenshot.
+			devtools.Send(late.tab.target, page.StopLoading, cdp.Empty{})
+			return pending, nil
+		}
+		if unreachable != "" {
+			return "", fault.New(fault.NavigationFailed, "could not load %s%s", p.address(unreachable), p.errorPageReason(ctx, next))
+		}
+		if next == nil || time.Now().After(deadline) {
+			return "", ctx.Err()
+		}
+		p.awaitLoad(ctx, next, deadline)
+	}
+}
+
+// awaitLoad gives a frame's document some time to load.
+func (p *Page) awaitLoad(ctx context.Context, f *frame, deadline time.Time) {
+	ctx, cancel := context.WithTimeout(ctx, min(time.Until(deadline), parsedWithin))
+	defer cancel()
+	w, err := p.worldOf(ctx, f, nil)
+	if err != nil {
+		return
+	}
+	if _, err := call[any](ctx, w, "nextReadyState", "interactive"); err != nil {
+		return
+	}
+	ctx, cancel = context.WithTimeout(ctx, loadedWithin)
+	defer cancel()
+	_, _ = call[any](ctx, w, "nextReadyState", "complete")
+}
+
+// errorPageReason reads the cause from Chromium's error page, which spares us every network event.
+func (p *Page) errorPageReason(ctx context.Context, f *frame) string {
+	ctx, cancel := context.WithTimeout(ctx, hintsWithin)
+	defer cancel()
+	p.awaitLoad(ctx, f, time.Now().Add(hintsWithin))
+	w, err := p.worldOf(ctx, f, nil)
+	if err != nil {
+		return ""
+	}
+	code, _ := call[string](ctx, w, "errorPageCode")
+	if strings.HasPrefix(code, "ERR_") {
+		code = networkProblem("net::" + code)
+	}
+	if code == "" {
+		return ""
+	}
+	return ": " + code
+}

@@ -1,0 +1,141 @@
+package browser
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/storage"
+
+	"github.com/flow-lsp/flow-lsp/internal/browser/devtools"
+)
+
+// State is a session's cookies and local storage. Users keep its JSON, so no field may change.
+type State struct {
+	Cookies []Cookie `json:"cookies"`
+	// LocalStorage maps each origin to its items.
+	LocalStorage map[string]map[string]string `json:"localStorage"`
+}
+
+// Cookie is a stored cookie.
+type Cookie struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+	// Domain starts with a dot if the cookie also goes to subdomains.
+	Domain string `json:"domain"`
+	Path   string `json:"path"`
+	// Expires is in seconds since 1970, and 0 for a cookie that ends with the browser.
+	Expires  float64 `json:"expires,omitempty"`
+	HTTPOnly bool    `json:"httpOnly,omitempty"`
+	Secure   bool    `json:"secure,omitempty"`
+	SameSite string  `json:"sameSite,omitempty"`
+	// Partition is the top-level site of a partitioned cookie.
+	Partition string `json:"partition,omitempty"`
+	CrossSite bool   `json:"crossSite,omitempty"`
+}
+
+// State returns the cookies and local storage as they are now.
+func (s *Session) State(ctx context.Context) (*State, error) {
+	state := &State{Cookies: []Cookie{}, LocalStorage: map[string]map[string]string{}}
+	err := s.do(ctx, func(ctx context.Context) error {
+		ctx, cancel := context.WithTimeoutCause(ctx, openTimeout, ErrUnresponsive)
+		defer cancel()
+		jar, err := devtools.Call(ctx, s.browser.root, storage.GetCookies, storage.GetCookiesParams{BrowserContextID: s.id})
+		if err != nil {
+			return err
+		}
+		for _, c := range jar.Cookies {
+			cookie := Cookie{
+				Name: c.Name, Value: c.Value, Domain: c.Domain, Path: c.Path, Expires: max(c.Expires, 0),
+				HTTPOnly: c.HTTPOnly, Secure: c.Secure, SameSite: string(c.SameSite),
+			}
+			if key := c.PartitionKey; key != nil {
+				cookie.Partition, cookie.CrossSite = key.TopLevelSite, key.HasCrossSiteAncestor
+			}
+			state.Cookies = append(state.Cookies, cookie)
+		}
+		origins := locked(s.browser, func() []string { return slices.Sorted(maps.Keys(s.origins)) })
+		return s.visit(ctx, origins, func(origin string, w *world) error {
+			items, err := call[map[string]string](ctx, w, "storedItems")
+			if len(items) > 0 {
+				state.LocalStorage[origin] = items
+			}
+			return err
+		})
+	})
+	if err != nil {
+		return nil, err
+	}
+	return state, nil
+}
+
+func (s *Session) restore(ctx context.Context, state *State) error {
+	var replies []devtools.Reply[cdp.Empty]
+	for _, c := range state.Cookies {
+		cookie := &network.CookieParam{
+			Name: c.Name, Value: c.Value, Domain: c.Domain, Path: c.Path, Expires: cdp.TimeSinceEpoch(c.Expires),
+			HTTPOnly: c.HTTPOnly, Secure: c.Secure, SameSite: network.CookieSameSite(c.SameSite),
+		}
+		if c.Partition != "" {
+			cookie.PartitionKey = &network.CookiePartitionKey{TopLevelSite: c.Partition, HasCrossSiteAncestor: c.CrossSite}
+		}
+		// One at a time, so that a cookie which this browser no longer takes costs only itself.
+		replies = append(replies, devtools.Send(s.browser.root, storage.SetCookies, storage.SetCookiesParams{
+			Cookies: []*network.CookieParam{cookie}, BrowserContextID: s.id,
+		}))
+	}
+	for _, reply := range replies {
+		if _, err := reply.Wait(ctx); err != nil && !devtools.Refused(err) {
+			return err
+		}
+	}
+	return s.visit(ctx, slices.Sorted(maps.Keys(state.LocalStorage)), func(origin string, w *world) error {
+		_, err := call[any](ctx, w, "storeItems", state.LocalStorage[origin])
+		return err
+	})
+}
+
+// visit opens an empty document of each origin, the only way to its local storage. We answer the
+// requests ourselves, so no server hears of it.
+func (s *Session) visit(ctx context.Context, origins []string, use func(origin string, w *world) error) error {
+	if len(origins) == 0 {
+		return nil
+	}
+	t, err := s.openTab(ctx)
+	if err != nil {
+		return err
+	}
+	defer s.browser.update(t.close)
+	p := &Page{session: s, browser: s.browser, tabs: []*tab{t}}
+	s.browser.update(func() { t.page = p })
+	devtools.Send(t.target, network.Enable, network.EnableParams{})
+	devtools.Send(t.target, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true})
+	if _, err := devtools.Call(ctx, t.target, fetch.Enable, fetch.EnableParams{}); err != nil {
+		return err
+	}
+	for _, origin := range origins {
+		if err := p.navigate(ctx, t, origin+"/"); err != nil {
+			return err
+		}
+		w, err := p.worldOf(ctx, t.main, nil)
+		if err != nil {
+			return err
+		}
+		if err := use(origin, w); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func answerWithEmptyPage(in devtools.Target, e fetch.EventRequestPaused) {
+	devtools.Send(in, fetch.FulfillRequest, fetch.FulfillRequestParams{
+		RequestID:       e.RequestID,
+		ResponseCode:    200,
+		ResponseHeaders: []*fetch.HeaderEntry{{Name: "Content-Type", Value: "text/html"}},
+		Body:            []byte(`<link rel="icon" href="data:,">`),
+	})
+}

@@ -1,0 +1,165 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/flow-lsp/flow-lsp/internal/browser/devtools"
+	"github.com/flow-lsp/flow-lsp/internal/fault"
+	"github.com/flow-lsp/flow-lsp/internal/selector"
+)
+
+// patience is the least time that a page gets to answer, however short the timeout.
+var patience = 5 * time.Second
+
+const (
+	// A page can change without an event: by a style rule, in a shadow root, in a field's value.
+	lookAtLeastEvery = 100 * time.Millisecond
+	leastRest        = 4 * time.Millisecond
+)
+
+// ErrUnresponsive is in the chain of a timeout whose cause is a page that stopped answering.
+var ErrUnresponsive = errors.New("the page does not respond; a script in it may be in an endless loop")
+
+// patiently bounds one exchange with the page.
+func patiently(ctx context.Context, deadline time.Time) (context.Context, context.CancelFunc) {
+	return context.WithDeadlineCause(ctx, noSoonerThan(deadline, patience), ErrUnresponsive)
+}
+
+// step is one action or question, with its selector made ready for the page.
+type step struct {
+	// verb completes "could not …".
+	verb     string
+	query    selector.Query
+	chain    []chainLink
+	timeout  time.Duration
+	deadline time.Time
+	// optional is true if nobody will read why the step ran out of time.
+	optional bool
+	// once is true for a question, to which an obstacle means no.
+	once bool
+}
+
+// chainLink is ChainLink of page/find.js.
+type chainLink struct {
+	Kind  selector.Kind  `json:"kind"`
+	Value string         `json:"value"`
+	Name  string         `json:"name"`
+	Plan  *selector.Plan `json:"plan"`
+}
+
+// perform runs a step under the session's care.
+func (p *Page) perform(ctx context.Context, verb string, query selector.Query, timeout time.Duration, work func(context.Context, *step) error) error {
+	s := &step{verb: verb, query: query, timeout: timeout, deadline: time.Now().Add(timeout)}
+	for _, strategy := range query.Strategies {
+		link := chainLink{Kind: strategy.Kind, Value: strategy.Value, Name: strategy.Name}
+		if strategy.Kind == selector.CSS {
+			plan, err := selector.CompileCSS(strategy.Value)
+			if err != nil {
+				return fault.New(fault.BadValue, "%s is not valid: %s", p.quoteQuery(query), p.session.options.Mask(err.Error()))
+			}
+			link.Plan = &plan
+		}
+		s.chain = append(s.chain, link)
+	}
+	return p.session.do(ctx, func(ctx context.Context) error { return work(ctx, s) })
+}
+
+// look is Look of page/find.js.
+type look[T any] struct {
+	Obstacle  *obstacle `json:"obstacle"`
+	Value     T         `json:"value"`
+	Ambiguous bool      `json:"ambiguous"`
+}
+
+// attempt tries a step once, in the document that its frames lead to.
+type attempt[T any] func(context.Context, *scope) (look[T], error)
+
+// asking is an attempt that is one call in the page, with the chain as its first argument.
+func asking[T any](s *step, function string, args ...any) attempt[T] {
+	return func(ctx context.Context, in *scope) (look[T], error) {
+		return call[look[T]](ctx, in.world(), function, append([]any{s.chain}, args...)...)
+	}
+}
+
+// retry repeats an attempt until nothing is in its way, or the time is up.
+func retry[T any](ctx context.Context, p *Page, s *step, try attempt[T]) (value T, err error) {
+	// A document that goes away during the last look has not been looked at.
+	lastChance := noSoonerThan(s.deadline, patience)
+	for {
+		result, err := lookOnce(ctx, p, s, try)
+		blocked := result.Obstacle
+		switch {
+		case devtools.Refused(err):
+			if time.Now().After(lastChance) {
+				return value, p.explain(ctx, s, &obstacle{Kind: unsettled})
+			}
+			sleep(ctx, leastRest)
+		case errors.Is(err, ErrUnresponsive):
+			return value, p.explainSilence(s)
+		case err != nil:
+			return value, err
+		case blocked == nil:
+			if warn := p.session.options.OnWarning; result.Ambiguous && warn != nil {
+				warn(fault.AmbiguousSelector, p.quoteQuery(s.query)+" matches several elements; the first was used")
+			}
+			return result.Value, nil
+		case s.once:
+			return value, nil
+		case blocked.Kind == loading:
+			p.awaitChange(ctx, time.Until(s.deadline)) // The last look takes what has come.
+		case !time.Now().Before(s.deadline), blocked.final() && len(s.chain) == 1:
+			return value, p.explain(ctx, s, blocked)
+		case blocked.Kind != moving && blocked.Kind != missed:
+			p.awaitChange(ctx, time.Until(s.deadline))
+		}
+	}
+}
+
+func lookOnce[T any](ctx context.Context, p *Page, s *step, try attempt[T]) (look[T], error) {
+	if ctx.Err() != nil {
+		return look[T]{}, ctx.Err()
+	}
+	ctx, cancel := patiently(ctx, s.deadline)
+	defer cancel()
+	began := time.Now()
+	defer func() { p.lookCost = time.Since(began) }()
+
+	in, blocked, err := p.enter(ctx, s.query.Frames)
+	if err != nil {
+		return look[T]{}, err
+	}
+	defer in.release()
+	p.watched = in.world()
+	if blocked != nil {
+		return look[T]{Obstacle: blocked}, nil
+	}
+	if slices.ContainsFunc(s.chain, func(link chainLink) bool { return link.Kind == selector.Role }) {
+		in.world().keepAccessibilityTree()
+	}
+	return try(ctx, in)
+}
+
+// Changed returns when the page may have changed since it was last looked at, or after limit.
+func (p *Page) Changed(ctx context.Context, limit time.Duration) error {
+	return p.session.do(ctx, func(ctx context.Context) error {
+		p.awaitChange(ctx, limit)
+		return ctx.Err()
+	})
+}
+
+func (p *Page) awaitChange(ctx context.Context, limit time.Duration) {
+	// Resting as long as the last look took leaves a page that never stops changing half of its time.
+	rest := max(leastRest, min(p.lookCost, 5*lookAtLeastEvery))
+	ctx, cancel := context.WithTimeout(ctx, min(limit, max(rest, lookAtLeastEvery)))
+	defer cancel()
+	if p.watched == nil {
+		<-ctx.Done()
+		return
+	}
+	change := p.watched.begin("nextChange")
+	sleep(ctx, rest)
+	_, _ = change.wait(ctx)
+}

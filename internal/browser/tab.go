@@ -1,0 +1,185 @@
+package browser
+
+import (
+	"context"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/target"
+
+	"github.com/flow-lsp/flow-lsp/internal/browser/devtools"
+	"github.com/flow-lsp/flow-lsp/internal/fault"
+)
+
+// tab is a top-level target.
+type tab struct {
+	session *Session
+	target  devtools.Target
+	main    *frame
+	// page follows this tab, if any does.
+	page *Page
+	// ready reports how the commands fared that set the tab up.
+	ready func(context.Context) error
+
+	url string
+	// unreachable is the address that the tab shows an error page for.
+	unreachable string
+	// blank is true until the first document arrives.
+	blank  bool
+	closed bool
+	// clicked is true once this document has had a click, which may open a tab much later.
+	clicked bool
+	effects *effects
+}
+
+// frame is a place for documents. It keeps its id when it navigates or moves to another process.
+type frame struct {
+	id  cdp.FrameID
+	tab *tab
+	// own is the frame's target while it has a process of its own.
+	own *devtools.Target
+	// documents counts how many it has had, and world belongs to the latest.
+	documents int
+	world     *world
+
+	// A navigation is first requested by the page, then loading in the browser, until it commits or ends.
+	requested   *time.Timer
+	loading     bool
+	destination string
+}
+
+func (t *tab) frame(id cdp.FrameID) *frame {
+	f := t.session.frames[id]
+	if f == nil {
+		f = &frame{id: id, tab: t}
+		t.session.frames[id] = f
+	}
+	return f
+}
+
+func (t *tab) close() {
+	t.closed = true
+	devtools.Send(t.session.browser.root, target.CloseTarget, target.CloseTargetParams{TargetID: target.ID(t.main.id)})
+}
+
+func attachAutomatically(to devtools.Target, filter target.Filter) devtools.Reply[cdp.Empty] {
+	return devtools.Send(to, target.SetAutoAttach, target.SetAutoAttachParams{
+		AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: filter,
+	})
+}
+
+// attach takes over a new target. It stays paused until it is set up, so that not even a dialog
+// in its first script is missed.
+func (b *Browser) attach(from, attached devtools.Target, info *target.Info) {
+	session, parent := b.sessions[info.BrowserContextID], b.attached[from.Session]
+	var f *frame
+	switch {
+	case info.Type == "page" && info.Subtype == "" && session != nil:
+		f = session.newTab(attached, info).main
+	case info.Type == "iframe" && parent != nil:
+		f = parent.tab.frame(cdp.FrameID(info.TargetID))
+		f.newDocument()
+		b.prepare(attached)
+	}
+	devtools.Send(attached, runtime.RunIfWaitingForDebugger, cdp.Empty{})
+	if f == nil {
+		devtools.Send(from, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: attached.Session})
+		return
+	}
+	f.own = &attached
+	b.attached[attached.Session] = f
+}
+
+func (b *Browser) detach(gone devtools.Target) {
+	gone.Abandon()
+	f := b.attached[gone.Session]
+	delete(b.attached, gone.Session)
+	if f == nil || f.own == nil || *f.own != gone {
+		return
+	}
+	f.own = nil
+	f.newDocument()
+	if f == f.tab.main {
+		f.tab.closed = true
+	}
+}
+
+func (s *Session) newTab(attached devtools.Target, info *target.Info) *tab {
+	t := &tab{session: s, target: attached, url: "about:blank", blank: true, effects: &effects{}}
+	t.main = t.frame(cdp.FrameID(info.TargetID))
+	t.ready = s.browser.prepare(attached)
+	size := s.browser.options.Viewport
+	devtools.Send(attached, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{
+		Width: int64(size.Width), Height: int64(size.Height), DeviceScaleFactor: 1,
+		ScreenWidth: int64(size.Width), ScreenHeight: int64(size.Height),
+	})
+	if opener := s.frames[cdp.FrameID(info.OpenerID)]; opener != nil && opener.tab.page != nil && opener.tab.clicked {
+		t.page = opener.tab.page
+		t.page.tabs = append(t.page.tabs, t)
+		opener.tab.effects.opened = append(opener.tab.effects.opened, t)
+		go t.catchUp()
+	}
+	return t
+}
+
+// catchUp learns of a first document that arrived before the tab's process began to send events.
+func (t *tab) catchUp() {
+	tree, err := devtools.Call(t.session.life, t.target, page.GetFrameTree, cdp.Empty{})
+	t.session.browser.update(func() {
+		if err == nil && t.blank && tree.FrameTree != nil {
+			t.navigated(tree.FrameTree.Frame)
+		}
+	})
+}
+
+// prepare sets a target up, and returns a function that waits for the outcome.
+func (b *Browser) prepare(attached devtools.Target) func(context.Context) error {
+	enabled := devtools.Send(attached, page.Enable, page.EnableParams{})
+	attachAutomatically(attached, nil)
+	// A tab that believes it has the focus keeps drawing frames and taking input in the background.
+	devtools.Send(attached, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
+
+	type setting struct {
+		name, value string
+		reply       devtools.Reply[cdp.Empty]
+	}
+	var settings []setting
+	if locale := b.options.Locale; locale != "" {
+		devtools.Send(attached, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{AcceptLanguage: locale})
+		settings = append(settings, setting{"locale", locale,
+			devtools.Send(attached, emulation.SetLocaleOverride, emulation.SetLocaleOverrideParams{Locale: locale})})
+	}
+	if zone := b.options.Timezone; zone != "" {
+		settings = append(settings, setting{"timezone", zone,
+			devtools.Send(attached, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: zone})})
+	}
+	return func(ctx context.Context) error {
+		for _, s := range settings {
+			if _, err := s.reply.Wait(ctx); devtools.Refused(err) {
+				return fault.New(fault.InvalidConfig, "the browser does not know the %s %q", s.name, s.value)
+			}
+		}
+		_, err := enabled.Wait(ctx)
+		return err
+	}
+}
+
+// openTab returns a new, blank tab.
+func (s *Session) openTab(ctx context.Context) (*tab, error) {
+	b := s.browser
+	created, err := devtools.Call(ctx, b.root, target.CreateTarget, target.CreateTargetParams{URL: "about:blank", BrowserContextID: s.id})
+	if err != nil {
+		return nil, err
+	}
+	var main *frame
+	if err := b.await(ctx, func() bool {
+		main = s.frames[cdp.FrameID(created.TargetID)]
+		return main != nil
+	}); err != nil {
+		return nil, err
+	}
+	return main.tab, main.tab.ready(ctx)
+}

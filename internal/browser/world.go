@@ -1,0 +1,184 @@
+package browser
+
+import (
+	"context"
+	"embed"
+	"io/fs"
+	"strings"
+	"sync"
+
+	"github.com/chromedp/cdproto/accessibility"
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+
+	"github.com/flow-lsp/flow-lsp/internal/browser/devtools"
+	"github.com/flow-lsp/flow-lsp/internal/fault"
+)
+
+//go:embed page/*.js
+var pageScripts embed.FS
+
+// pageScript evaluates to the function that page/main.js returns. The two names that it passes
+// are console helpers, which exist only while an evaluation asks for them.
+var pageScript = sync.OnceValue(func() string {
+	var script strings.Builder
+	script.WriteString("(() => {\n'use strict';\n")
+	names, _ := fs.Glob(pageScripts, "page/*.js")
+	for _, name := range names {
+		text, _ := pageScripts.ReadFile(name)
+		script.Write(text)
+	}
+	script.WriteString("return startPageScript;\n})()(getAccessibleRole, getAccessibleName)")
+	return script.String()
+})
+
+// world is our script in one document, where the page can neither see it nor change its built-ins.
+type world struct {
+	frame  *frame
+	target devtools.Target
+	// entry is an object rather than a context, since context ids repeat from process to process.
+	entry      runtime.RemoteObjectID
+	accessible bool
+}
+
+// worldOf returns the world of a frame's document. A frame without a process of its own shares
+// its parent's; if parent is nil, that is taken to be the tab's.
+func (p *Page) worldOf(ctx context.Context, f *frame, parent *world) (*world, error) {
+	p.browser.mu.Lock()
+	w, documents, target := f.world, f.documents, f.tab.target
+	if f.own != nil {
+		target = *f.own
+	} else if parent != nil {
+		target = parent.target
+	}
+	p.browser.mu.Unlock()
+	if w != nil {
+		return w, nil
+	}
+
+	created, err := devtools.Call(ctx, target, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{FrameID: f.id, WorldName: "flow-lsp"})
+	if err != nil {
+		return nil, err
+	}
+	started, err := devtools.Call(ctx, target, runtime.Evaluate, runtime.EvaluateParams{
+		Expression: pageScript(), ContextID: created.ExecutionContextID, IncludeCommandLineAPI: new(true),
+	})
+	if err != nil {
+		return nil, err
+	}
+	if started.ExceptionDetails != nil {
+		return nil, p.scriptFailure(started.ExceptionDetails)
+	}
+	w = &world{frame: f, target: target, entry: started.Result.ObjectID}
+	p.browser.mu.Lock()
+	defer p.browser.mu.Unlock()
+	if f.documents != documents {
+		return nil, devtools.ErrDetached
+	}
+	f.world = w
+	return w, nil
+}
+
+// keepAccessibilityTree makes Chromium maintain the document's tree. Otherwise it would build
+// the whole tree for each element that a role selector asks about.
+func (w *world) keepAccessibilityTree() {
+	if !w.accessible {
+		w.accessible = true
+		devtools.Send(w.target, accessibility.Enable, cdp.Empty{})
+		devtools.Send(w.target, accessibility.GetRootAXNode, accessibility.GetRootAXNodeParams{FrameID: w.frame.id})
+	}
+}
+
+// invocation is a call of a function of page/main.js that is under way.
+type invocation struct {
+	world *world
+	reply devtools.Reply[runtime.CallFunctionOnResult]
+	err   error
+}
+
+// begin calls a function for its value. An argument is JSON, or the id of an object in the world.
+func (w *world) begin(function string, args ...any) invocation { return w.invoke(function, true, args) }
+
+func (w *world) invoke(function string, asJSON bool, args []any) invocation {
+	params := runtime.CallFunctionOnParams{
+		FunctionDeclaration: "function (...args) { return this(...args) }",
+		ObjectID:            w.entry,
+		AwaitPromise:        new(true),
+	}
+	for _, arg := range append([]any{function, asJSON}, args...) {
+		if object, ok := arg.(runtime.RemoteObjectID); ok {
+			params.Arguments = append(params.Arguments, &runtime.CallArgument{ObjectID: object})
+			continue
+		}
+		value, err := devtools.Encode(arg)
+		if err != nil {
+			return invocation{err: err}
+		}
+		params.Arguments = append(params.Arguments, &runtime.CallArgument{Value: value})
+	}
+	return invocation{world: w, reply: devtools.Send(w.target, runtime.CallFunctionOn, params)}
+}
+
+func (i invocation) wait(ctx context.Context) (*runtime.RemoteObject, error) {
+	if i.err != nil {
+		return nil, i.err
+	}
+	f := i.world.frame
+	result, err := i.reply.Wait(ctx)
+	if devtools.Refused(err) {
+		f.tab.session.browser.update(func() {
+			if f.world == i.world {
+				f.world = nil
+			}
+		})
+	}
+	if err == nil && result.ExceptionDetails != nil {
+		err = f.tab.page.scriptFailure(result.ExceptionDetails)
+	}
+	return result.Result, err
+}
+
+// outcome waits for the value of a call.
+func outcome[T any](ctx context.Context, i invocation) (T, error) {
+	var value T
+	result, err := i.wait(ctx)
+	if err != nil {
+		return value, err
+	}
+	var text string
+	if err := devtools.Decode(result.Value, &text); err != nil {
+		return value, err
+	}
+	err = devtools.Decode([]byte(text), &value)
+	return value, err
+}
+
+func call[T any](ctx context.Context, w *world, function string, args ...any) (T, error) {
+	return outcome[T](ctx, w.begin(function, args...))
+}
+
+// element calls a function for an element, which must be released. It returns "" for none.
+func (w *world) element(ctx context.Context, function string, args ...any) (runtime.RemoteObjectID, error) {
+	result, err := w.invoke(function, false, args).wait(ctx)
+	if err != nil {
+		return "", err
+	}
+	return result.ObjectID, nil
+}
+
+func (w *world) release(object runtime.RemoteObjectID) {
+	devtools.Send(w.target, runtime.ReleaseObject, runtime.ReleaseObjectParams{ObjectID: object})
+}
+
+func (p *Page) scriptFailure(details *runtime.ExceptionDetails) error {
+	text := details.Text
+	if details.Exception != nil {
+		text = details.Exception.Description
+	}
+	text, _, _ = strings.Cut(p.session.options.Mask(text), "\n    at ")
+	if strings.HasPrefix(text, "SyntaxError") || strings.Contains(text, "'evaluate' on 'Document'") {
+		return fault.New(fault.BadValue, "the browser refuses this selector: %s", clip(text, 300))
+	}
+	return fault.New(fault.ScriptError, "could not examine the page: %s", clip(text, 300))
+}
