@@ -1,8 +1,8 @@
 package exec
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"path/filepath"
 	"strings"
 	"time"
@@ -35,7 +35,10 @@ func (r *run) endpoint(ctx context.Context) (endpoint model.Endpoint, err error)
 	endpoint.Provider = llm.Provider
 	endpoint.Model, modelErr = r.vault.Expand("llm.model", llm.Model)
 	endpoint.BaseURL, urlErr = r.expandURL("llm.baseUrl", llm.BaseURL)
-	if err = errors.Join(modelErr, urlErr); err == nil && llm.APIKey != nil {
+	if err := cmp.Or(modelErr, urlErr); err != nil {
+		return endpoint, fault.New(fault.ModelError, "%v", err) // too late for invalid-config: steps have run
+	}
+	if llm.APIKey != nil {
 		endpoint.Key, err = r.vault.Read(ctx, "llm.apiKey", llm.APIKey)
 		endpoint.Key = strings.TrimSpace(endpoint.Key)
 	}

@@ -117,7 +117,8 @@ func runCase(t *testing.T, archive *txtar.Archive, file txtar.File) {
 		want := m[3]
 		isWanted := func(problem exec.Problem) bool {
 			code, words, _ := strings.Cut(want, " ")
-			line := strings.Count(text[:strings.Index(text, m[0])], "\n") + 1
+			before, _, _ := strings.Cut(text, m[0])
+			line := strings.Count(before, "\n") + 1
 			return problem.Code == code && (m[1] == "" || problem.Line == line) && strings.Contains(problem.Message+strings.Join(problem.Hints, "\n"), words)
 		}
 		var holds bool

@@ -26,10 +26,12 @@ const (
 type witness struct {
 	values  map[ast.Expr]value.Value
 	queries map[*ast.Selector]selector.Query
+	// deadline is that of a `wait`, or zero.
+	deadline time.Time
 }
 
-func (r *run) test(ctx context.Context, condition ast.Expr) (bool, *witness, error) {
-	seen := &witness{map[ast.Expr]value.Value{}, map[*ast.Selector]selector.Query{}}
+func (r *run) test(ctx context.Context, condition ast.Expr, deadline time.Time) (bool, *witness, error) {
+	seen := &witness{map[ast.Expr]value.Value{}, map[*ast.Selector]selector.Query{}, deadline}
 	r.witness = seen
 	defer func() { r.witness = nil }()
 	v, err := r.eval(ctx, condition)
@@ -37,7 +39,7 @@ func (r *run) test(ctx context.Context, condition ast.Expr) (bool, *witness, err
 }
 
 func (r *run) assert(ctx context.Context, stmt *ast.Assert) error {
-	holds, seen, err := r.test(ctx, stmt.Cond)
+	holds, seen, err := r.test(ctx, stmt.Cond, time.Time{})
 	if holds || err != nil {
 		return err
 	}
@@ -49,7 +51,7 @@ func (r *run) wait(ctx context.Context, stmt *ast.Wait) error {
 	deadline := time.Now().Add(timeout)
 	for {
 		askedBefore := r.lastAsked
-		holds, seen, err := r.test(ctx, stmt.Cond)
+		holds, seen, err := r.test(ctx, stmt.Cond, deadline)
 		// A replay may catch the page in a passing state that the recording never saw.
 		if holds || err != nil && !errors.Is(err, model.ErrNotRecorded) {
 			return err

@@ -30,7 +30,7 @@ type StepFinished struct {
 	Value string
 }
 
-// Warned is something odd that did not stop the run.
+// Warned is something odd that did not stop the run: a warning of the check, or of a step.
 type Warned struct{ Problem }
 
 // Saved is a new file in the output folder.

@@ -3,7 +3,6 @@ package exec
 import (
 	"context"
 	"errors"
-	"strings"
 
 	"github.com/flow-lsp/flow-lsp/grammar/ast"
 	"github.com/flow-lsp/flow-lsp/internal/clock"
@@ -70,8 +69,7 @@ func (r *run) compute(ctx context.Context, expr ast.Expr) (value.Value, error) {
 	return nil, unchecked("this has no value here")
 }
 
-func (r *run) text(ctx context.Context, expr *ast.String) (string, error) {
-	var text strings.Builder
+func (r *run) text(ctx context.Context, expr *ast.String) (text string, err error) {
 	for _, part := range expr.Parts {
 		if part.Hole != nil {
 			v, err := r.eval(ctx, part.Hole)
@@ -80,12 +78,11 @@ func (r *run) text(ctx context.Context, expr *ast.String) (string, error) {
 			}
 			part.Text = value.Text(v)
 		}
-		if err := value.CheckSize(text.Len() + len(part.Text)); err != nil {
+		if text, err = r.joiner.Join(text, part.Text); err != nil {
 			return "", err
 		}
-		text.WriteString(part.Text)
 	}
-	return text.String(), nil
+	return text, nil
 }
 
 func (r *run) list(ctx context.Context, expr *ast.List) (_ value.Value, err error) {
@@ -156,7 +153,7 @@ func (r *run) binary(ctx context.Context, expr *ast.Binary) (value.Value, error)
 	if err != nil || op == "and" || op == "or" {
 		return value.Truthy(y), err
 	}
-	v, err := value.Apply(op, x, y)
+	v, err := r.joiner.Apply(op, x, y)
 	if err != nil {
 		return nil, showing(err, r.preview(x)+" "+op+" "+r.preview(y))
 	}

@@ -6,14 +6,9 @@ import (
 	"slices"
 
 	"github.com/flow-lsp/flow-lsp/grammar/ast"
+	"github.com/flow-lsp/flow-lsp/internal/browser"
 	"github.com/flow-lsp/flow-lsp/internal/fault"
 	"github.com/flow-lsp/flow-lsp/internal/source"
-)
-
-// The codes that only the executor gives.
-const (
-	internalError   fault.Code = "internal-error"
-	sessionNotSaved fault.Code = "session-not-saved"
 )
 
 // placed is a failure with where it happened.
@@ -35,7 +30,7 @@ func (r *run) at(node ast.Node, err error) error {
 
 // explain puts a failure into the report, with the page on which it happened.
 func (r *run) explain(ctx context.Context, err error, report *Report) {
-	problem := &Problem{Code: string(internalError), Message: err.Error()}
+	problem := &Problem{Code: string(fault.Internal), Message: err.Error()}
 	report.Error = problem
 	if known, ok := errors.AsType[*fault.Error](err); ok {
 		problem.Code, problem.Message, problem.Hints = string(known.Code), known.Message, slices.Clone(known.Hints)
@@ -48,8 +43,11 @@ func (r *run) explain(ctx context.Context, err error, report *Report) {
 		return
 	}
 	problem.Place = r.events.place(where.span)
-	if where.tab != nil {
-		problem.URL = where.tab.page.URL()
+	if where.tab == nil {
+		return
+	}
+	problem.URL = where.tab.page.URL()
+	if !errors.Is(err, browser.ErrUnresponsive) {
 		// The failure is told as well without its picture.
 		_ = guarded(func() (err error) {
 			problem.Screenshot, err = r.saveFailure(ctx, where.tab.page)

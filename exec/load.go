@@ -11,6 +11,7 @@ import (
 	"github.com/flow-lsp/flow-lsp/internal/finding"
 	"github.com/flow-lsp/flow-lsp/internal/project"
 	"github.com/flow-lsp/flow-lsp/internal/report"
+	"github.com/flow-lsp/flow-lsp/internal/secret"
 )
 
 // refusal is the failure of a run whose files have errors.
@@ -25,7 +26,7 @@ func (r *refusal) Error() string {
 		report.Count(len(r.diagnostics), "error"), first.File, first.Line, first.Message)
 }
 
-// load reads and checks the flow, with its configuration and schemas.
+// load reads and checks the flow, with its configuration and schemas, and passes on the check's warnings.
 func (r *run) load() error {
 	if r.Text == nil {
 		text, err := project.ReadFile(r.Path)
@@ -45,16 +46,25 @@ func (r *run) load() error {
 	if err := refuse(fault.InvalidConfig, r.project.Files()...); err != nil {
 		return err
 	}
+	r.vault = secret.NewVault(r.project.Dir, r.clock)
+	r.vault.Guard(r.project.Config)
+	r.events.mask = r.vault.Mask
+
 	r.file = grammar.Parse(*r.Text)
 	flow := &project.File{Path: project.Absolute(r.Path), Text: *r.Text, Findings: analysis.Check(r.file, r.project.Env)}
 	r.events.flow = newPlaces(flow)
+	for _, warning := range problemsIn(flow, finding.Warning) {
+		r.events.send(Warned{warning})
+	}
 	if err := refuse(fault.CheckFailed, flow); err != nil {
 		return err
 	}
-	// `rules` and comments can hide any finding, but what the parser had to guess is never run.
+	// `rules` and comments can hide any finding, but text that the parser could not read is never run.
 	flow.Findings = nil
 	for _, mistake := range r.file.Mistakes {
-		flow.Findings = append(flow.Findings, finding.Finding{Span: mistake.Span, Code: finding.Code(mistake.Code), Severity: finding.Error, Message: mistake.Message})
+		if code := finding.Code(mistake.Code); code == finding.SyntaxError || code == finding.UnknownStatement {
+			flow.Findings = append(flow.Findings, finding.New(code, mistake.Span, mistake.Message))
+		}
 	}
 	if flow.Findings == nil && r.file.Flow() == nil {
 		return fault.New(fault.CheckFailed, "%s has no `flow { … }` to run", r.Path)
@@ -66,20 +76,28 @@ func (r *run) load() error {
 func refuse(code fault.Code, files ...*project.File) error {
 	var diagnostics []Problem
 	for _, file := range files {
-		places := newPlaces(file)
-		for _, found := range file.Findings {
-			if found.Severity != finding.Error {
-				continue
-			}
-			problem := Problem{Code: string(found.Code), Message: found.Message, Place: places.inLine(found.Span)}
-			for _, related := range found.Related {
-				problem.Hints = append(problem.Hints, fmt.Sprintf("line %d: %s", places.of(related.Span).Line, related.Message))
-			}
-			diagnostics = append(diagnostics, problem)
-		}
+		diagnostics = append(diagnostics, problemsIn(file, finding.Error)...)
 	}
 	if diagnostics == nil {
 		return nil
 	}
 	return &refusal{code, diagnostics}
+}
+
+func problemsIn(file *project.File, severity finding.Severity) (problems []Problem) {
+	if len(file.Findings) == 0 {
+		return nil
+	}
+	places := newPlaces(file)
+	for _, found := range file.Findings {
+		if found.Severity != severity {
+			continue
+		}
+		problem := Problem{Code: string(found.Code), Message: found.Message, Place: places.inLine(found.Span)}
+		for _, related := range found.Related {
+			problem.Hints = append(problem.Hints, fmt.Sprintf("line %d: %s", places.of(related.Span).Line, related.Message))
+		}
+		problems = append(problems, problem)
+	}
+	return problems
 }

@@ -3,6 +3,7 @@ package exec
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/flow-lsp/flow-lsp/grammar/ast"
 	"github.com/flow-lsp/flow-lsp/internal/browser"
@@ -15,10 +16,21 @@ func (r *run) presence(ctx context.Context, expr *ast.Presence) (value.Value, er
 	if err != nil {
 		return nil, err
 	}
+	ask := r.tab.page.Exists
 	if expr.Visible {
-		return r.tab.page.Visible(ctx, query)
+		ask = r.tab.page.Visible
 	}
-	return r.tab.page.Exists(ctx, query)
+	return r.look(func() (bool, error) { return ask(ctx, query) })
+}
+
+// look asks the page once. In a `wait`, a page that is busy or still loading has until the deadline to answer.
+func (r *run) look(ask func() (bool, error)) (value.Value, error) {
+	for {
+		answer, err := ask()
+		if !errors.Is(err, browser.ErrUnresponsive) || r.witness == nil || time.Now().After(r.witness.deadline) {
+			return answer, err
+		}
+	}
 }
 
 func (r *run) contains(ctx context.Context, expr *ast.Contains) (_ value.Value, err error) {
@@ -39,7 +51,9 @@ func (r *run) contains(ctx context.Context, expr *ast.Contains) (_ value.Value, 
 	if text == nil {
 		return nil, r.errNull(expr.Text, "the text to look for")
 	}
-	return r.tab.page.Contains(ctx, query, value.Text(text), value.Truthy(caseSensitive))
+	return r.look(func() (bool, error) {
+		return r.tab.page.Contains(ctx, query, value.Text(text), value.Truthy(caseSensitive))
+	})
 }
 
 func (r *run) extract(ctx context.Context, expr *ast.Extract) (value.Value, error) {
@@ -47,7 +61,7 @@ func (r *run) extract(ctx context.Context, expr *ast.Extract) (value.Value, erro
 	if err != nil {
 		return nil, err
 	}
-	options := browser.ReadOptions{All: expr.All}
+	options := browser.ReadOptions{All: expr.All, Optional: expr.Default != nil}
 	if expr.Attribute != nil {
 		if options.Attribute, err = r.text(ctx, expr.Attribute); err != nil {
 			return nil, err

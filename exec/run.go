@@ -43,6 +43,7 @@ type run struct {
 	witness *witness
 	// lastAsked is when the model last answered.
 	lastAsked time.Time
+	joiner    value.Joiner
 	depth     int
 
 	browser *browsing
@@ -99,7 +100,7 @@ func Run(ctx context.Context, request Request, listen func(Event)) *Report {
 func guarded(work func() error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = fault.New(internalError, "flow-lsp has a bug, which ended this run: %v", cause)
+			err = fault.New(fault.Internal, "flow-lsp has a bug, which ended this run: %v", cause)
 		}
 	}()
 	return work()
@@ -110,10 +111,6 @@ func (r *run) prepare(ctx context.Context) error {
 	if err := r.load(); err != nil {
 		return err
 	}
-	r.vault = secret.NewVault(r.project.Dir, r.clock)
-	r.vault.Guard(r.project.Config)
-	r.events.mask = r.vault.Mask
-
 	mode := model.Mode(cmp.Or(r.Model, string(model.Live)))
 	if mode != model.Live && mode != model.Record && mode != model.Replay {
 		return fault.New(fault.InvalidParams, "the model's mode must be `live`, `record` or `replay`, not `%s`", mode)

@@ -3,6 +3,7 @@ package exec_test
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/flow-lsp/flow-lsp/exec"
+	"github.com/flow-lsp/flow-lsp/internal/finding"
 )
 
 func ExampleRun() {
@@ -63,6 +65,24 @@ func TestCancellingStopsEvenAPureLoop(t *testing.T) {
 	})
 	if report.Status != exec.Cancelled || report.Error != nil || string(report.Store) != `{"a":1}` {
 		t.Errorf("got %+v", report)
+	}
+}
+
+func TestMistakesThatRulesLetThroughFailCleanly(t *testing.T) {
+	var rules strings.Builder
+	for _, code := range finding.Codes() {
+		fmt.Fprintf(&rules, "  %s: off\n", code)
+	}
+	for _, steps := range []string{
+		`click { css "a" }`, `screenshot`, `solve_captcha`, `when alert accept {}`, `break`, `store a $page`, `store a $secrets`, `store a $secrets.b`,
+		`store a fragment { css "a" }`, `store a infer "x" with ($page)`, `assert visible { css "a" }`, `$store.a = 1`, `store a now(day = 1)`,
+		`in nowhere {}`, `goto "a"`, `click`, `for $a in 1 {}`, `flow {}`,
+	} {
+		request := unsaved(t, "flow { "+steps+" }")
+		write(t, filepath.Join(filepath.Dir(request.Path), "flow.config.yaml"), "rules:\n"+rules.String())
+		if report := exec.Run(t.Context(), request, nil); report.Error == nil || report.Error.Code == "internal-error" || strings.HasSuffix(report.Error.File, ".yaml") {
+			t.Errorf("%s: got %+v", steps, report.Error)
+		}
 	}
 }
 
@@ -135,6 +155,26 @@ func TestSessionOfVersion1Opens(t *testing.T) {
 	write(t, path, `{"version": 2}`)
 	if report := exec.Run(t.Context(), request, nil); !report.Refused() || !strings.Contains(report.Error.Message, "version 2") {
 		t.Errorf("got %+v", report.Error)
+	}
+}
+
+func TestCaptchaAsksThePerson(t *testing.T) {
+	t.Parallel()
+	dir, _ := extract(t, txtar.Parse([]byte(`
+-- flow.config.yaml --
+platforms: { site: { url: ./index.html } }
+browser: { args: [--headless] } # so that no display is needed
+-- index.html --
+-- a.flow --
+flow { in site { solve_captcha store solved true solve_captcha } }
+`)))
+	replies := []error{nil, errors.New("they gave up")}
+	report := exec.Run(t.Context(), exec.Request{Path: filepath.Join(dir, "a.flow"), Headed: true, Ask: func(context.Context, string) (reply error) {
+		reply, replies = replies[0], replies[1:]
+		return reply
+	}}, nil)
+	if string(report.Store) != `{"solved":true}` || report.Error.Code != "captcha-unavailable" {
+		t.Errorf("got %s, %+v", report.Store, report.Error)
 	}
 }
 

@@ -84,6 +84,6 @@ func (r *run) keepSession(ctx context.Context) {
 		return atomicfile.Write(r.sessionPath(), data, 0o600)
 	})
 	if err != nil {
-		r.events.warn(sessionNotSaved, fmt.Sprintf("the session `%s` stays as it was before this run: %v", r.Session, project.Cause(err)))
+		r.events.warn(fault.SessionNotSaved, fmt.Sprintf("the session `%s` stays as it was before this run: %v", r.Session, project.Cause(err)))
 	}
 }

@@ -4,8 +4,10 @@ import (
 	"bufio"
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/signal"
 	"strings"
@@ -128,19 +130,31 @@ func (f *runFlags) run(cmd *cobra.Command) error {
 	}
 	outcome := exec.Run(ctx, f.request, printer.Show)
 
-	var err error
-	if f.format == "json" {
-		err = report.WriteJSON(cmd.OutOrStdout(), outcome)
-	} else if outcome.Status == exec.Passed {
-		err = report.WriteJSON(cmd.OutOrStdout(), outcome.Result)
-	}
-	switch {
+	switch err := f.print(cmd.OutOrStdout(), outcome); {
 	case err != nil:
 		return fmt.Errorf("the run %s, but its result could not be printed: %w", outcome.Status, err)
 	case outcome.Refused():
 		return exitTrouble
 	case outcome.Status != exec.Passed:
 		return exitFailed
+	}
+	return nil
+}
+
+// maxIndented is the size beyond which nobody reads a result, and indenting a deep one would multiply it.
+const maxIndented = 256 << 10
+
+func (f *runFlags) print(w io.Writer, outcome *exec.Report) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	if max(len(outcome.Result), len(outcome.Store)) <= maxIndented {
+		encoder.SetIndent("", "  ")
+	}
+	switch {
+	case f.format == "json":
+		return encoder.Encode(outcome)
+	case outcome.Status == exec.Passed:
+		return encoder.Encode(outcome.Result)
 	}
 	return nil
 }

@@ -59,7 +59,7 @@ func startRun(t *testing.T, shell, steps string) *faultyRun {
 	t.Cleanup(site.Close)
 	dir := t.TempDir()
 	for name, text := range map[string]string{
-		"flow.config.yaml": "platforms: { site: { url: " + site.URL + " }, down: { url: 'http://127.0.0.1:1/' } }",
+		"flow.config.yaml": "platforms: { site: { url: " + site.URL + " }, down: { url: " + refusingURL(t) + " } }",
 		"a.flow":           `flow { store before 1 in site { download { text "small" }` + "\n" + steps + "\n} }",
 		"browser":          "#!/bin/sh\nulimit -S -f unlimited\nexec chromium \"$@\"\n",
 	} {
@@ -75,6 +75,22 @@ func startRun(t *testing.T, shell, steps string) *faultyRun {
 	}
 	r.progress = bufio.NewScanner(stderr)
 	return r
+}
+
+// refusingURL holds a port on which nothing listens.
+func refusingURL(t *testing.T) string {
+	t.Helper()
+	socket, err := unix.Socket(unix.AF_INET, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { unix.Close(socket) })
+	bindErr := unix.Bind(socket, &unix.SockaddrInet4{Addr: [4]byte{127, 0, 0, 1}})
+	address, err := unix.Getsockname(socket)
+	if err := errors.Join(bindErr, err); err != nil {
+		t.Fatal(err)
+	}
+	return fmt.Sprint("http://127.0.0.1:", address.(*unix.SockaddrInet4).Port)
 }
 
 func (r *faultyRun) awaitProgress(text string) {

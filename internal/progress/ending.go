@@ -12,13 +12,14 @@ import (
 	"github.com/flow-lsp/flow-lsp/internal/source"
 )
 
-const maxDiagnostics = 20
+// maxProblems is how many errors, and how many warnings, are shown. The report has them all.
+const maxProblems = 20
 
 // ending says what went wrong, what was saved, and how the run ended.
 func (p *Printer) ending(outcome *exec.Report) string {
 	var out strings.Builder
 	if count := len(outcome.Diagnostics); count > 0 {
-		for _, diagnostic := range outcome.Diagnostics[:min(count, maxDiagnostics)] {
+		for _, diagnostic := range outcome.Diagnostics[:min(count, maxProblems)] {
 			out.WriteString(p.problem(finding.Error, diagnostic) + "\n")
 		}
 		fmt.Fprintf(&out, "%s %s; `flow-lsp --check` lists every finding, with its fixes\n", p.palette.Paint(report.Red, "Not run:"), report.Count(count, "error"))

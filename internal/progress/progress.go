@@ -24,9 +24,9 @@ type Printer struct {
 	screen  screen
 	running []runningStep
 	// passes counts the executions of each step, by its offset.
-	passes map[int]int
-	steps  int
-	stop   chan struct{}
+	passes          map[int]int
+	steps, warnings int
+	stop            chan struct{}
 }
 
 type runningStep struct {
@@ -61,7 +61,9 @@ func (p *Printer) Show(event exec.Event) {
 			p.finishedLine(event)
 		}
 	case exec.Warned:
-		p.screen.print(p.problem(finding.Warning, event.Problem))
+		if p.warnings++; p.warnings <= maxProblems {
+			p.screen.print(p.problem(finding.Warning, event.Problem))
+		}
 	case exec.Finished:
 		close(p.stop)
 		p.screen.print(p.ending(event.Report))

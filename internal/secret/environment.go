@@ -75,7 +75,7 @@ func readDotenv(path string) (map[string]string, error) {
 	}
 	// The library would take the `$1` of a password for a variable, and drop it.
 	const dollar = "\ue024"
-	text := strings.ReplaceAll(strings.TrimPrefix(string(data), source.BOM), "$", dollar)
+	text := strings.NewReplacer("$", dollar, "\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(string(data), source.BOM))
 	variables, err := godotenv.Unmarshal(text + "\n")
 	if err != nil {
 		// Its message quotes the rest of the file, secrets and all.

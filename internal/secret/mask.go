@@ -53,6 +53,9 @@ func (m *Masker) Mask(text string) string {
 		found = reading.find(found, collapse, m.exact)
 		found = reading.find(found, loosen, m.loose)
 	}
+	if found == nil {
+		return text
+	}
 	// Secrets may overlap, so all are found before any is replaced.
 	slices.SortFunc(found, func(a, b source.Span) int { return cmp.Compare(a.Start, b.Start) })
 	var out strings.Builder
@@ -68,7 +71,7 @@ func (m *Masker) Mask(text string) string {
 
 // find adds the places in the original text at which the needles occur.
 func (r reading) find(found []source.Span, normalise rule, needles []string) []source.Span {
-	if len(needles) == 0 {
+	if !slices.ContainsFunc(needles, r.hasLettersOf) {
 		return found
 	}
 	r = r.rewrite(normalise)
@@ -83,6 +86,19 @@ func (r reading) find(found []source.Span, normalise rule, needles []string) []s
 		}
 	}
 	return found
+}
+
+// hasLettersOf rules out most texts cheaply: it only wants the needle's characters in order.
+func (r reading) hasLettersOf(needle string) bool {
+	for _, have := range r.text {
+		want, size := utf8.DecodeRuneInString(needle)
+		if have == want || unicode.ToLower(have) == want || want == ' ' && unicode.IsSpace(have) {
+			if needle = needle[size:]; needle == "" {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func collapse(text string) (replacement string, size int) {

@@ -35,14 +35,11 @@ func readingsOf(text string) []reading {
 		layer := readings[done:]
 		done = len(readings)
 		for _, r := range layer {
-			for _, encoding := range [...]struct {
-				marks  string
-				decode rule
-			}{{"%+", fromURL}, {"&", fromHTML}, {`\`, fromJSON}, {`\`, fromCSS}} {
-				if !strings.ContainsAny(r.text, encoding.marks) {
+			for _, decode := range [...]rule{fromURL, fromHTML, fromJSON, fromCSS} {
+				if !r.hasEscape(decode) {
 					continue
 				}
-				decoded := r.rewrite(encoding.decode)
+				decoded := r.rewrite(decode)
 				if !slices.ContainsFunc(readings, func(known reading) bool { return known.text == decoded.text }) {
 					readings = append(readings, decoded)
 				}
@@ -50,6 +47,17 @@ func readingsOf(text string) []reading {
 		}
 	}
 	return readings
+}
+
+func (r reading) hasEscape(decode rule) bool {
+	for i := range len(r.text) {
+		if c := r.text[i]; c == '%' || c == '+' || c == '&' || c == '\\' {
+			if _, size := decode(r.text[i:]); size > 0 {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (r reading) origin(start, end int) source.Span {

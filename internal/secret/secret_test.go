@@ -153,11 +153,11 @@ func TestMaskFindsAnySecretUnderAnyEncodings(t *testing.T) {
 	pieces := strings.Split(`a|F|4|1|n|u|%|&|;|#|\|"|+| |<|é|😀|amp`, "|")
 	encoders := []func(string) string{url.QueryEscape, url.PathEscape, html.EscapeString, inJSON}
 	for range 2000 {
-		secret := "Zq"
+		parts := []string{"Zq"}
 		for range random.IntN(12) {
-			secret += pieces[random.IntN(len(pieces))]
+			parts = append(parts, pieces[random.IntN(len(pieces))])
 		}
-		secret += "Zq"
+		secret := strings.Join(parts, "") + "Zq"
 		form := secret
 		for range random.IntN(4) {
 			form = encoders[random.IntN(len(encoders))](form)

@@ -10,6 +10,8 @@ import (
 // maxExact is the largest integer that no other integer rounds to.
 const maxExact = 1<<53 - 1
 
+const digits = "0123456789"
+
 // decimal is a numeric string without its needless zeros, so that equal numbers are equal structs.
 type decimal struct {
 	negative        bool
@@ -18,8 +20,10 @@ type decimal struct {
 
 func parseDecimal(text string) (d decimal, ok bool) {
 	text, negative := strings.CutPrefix(strings.TrimSpace(text), "-")
-	whole, fraction, hasPoint := strings.Cut(text, ".")
-	if !isDigits(whole) || hasPoint && !isDigits(fraction) {
+	rest := strings.TrimLeft(text, digits)
+	whole := text[:len(text)-len(rest)]
+	fraction, hasPoint := strings.CutPrefix(rest, ".")
+	if whole == "" || rest != "" && (!hasPoint || !isDigits(fraction)) {
 		return d, false
 	}
 	d = decimal{whole: strings.TrimLeft(whole, "0"), fraction: strings.TrimRight(fraction, "0")}
@@ -27,7 +31,7 @@ func parseDecimal(text string) (d decimal, ok bool) {
 	return d, true
 }
 
-func isDigits(text string) bool { return text != "" && strings.TrimLeft(text, "0123456789") == "" }
+func isDigits(text string) bool { return text != "" && strings.TrimLeft(text, digits) == "" }
 
 func (d decimal) compare(other decimal) int {
 	order := 1

@@ -10,7 +10,10 @@ import (
 
 // Apply returns `a op b` for any binary operator but `and` and `or`, which need not evaluate b.
 // Its errors quote no value, since only the caller can mask one.
-func Apply(op string, a, b Value) (Value, error) {
+func Apply(op string, a, b Value) (Value, error) { return new(Joiner).Apply(op, a, b) }
+
+// Apply is [Apply] with texts joined by j.
+func (j *Joiner) Apply(op string, a, b Value) (Value, error) {
 	switch op {
 	case "==":
 		return Equal(a, b), nil
@@ -25,7 +28,7 @@ func Apply(op string, a, b Value) (Value, error) {
 		return arithmetic(op, x, y)
 	}
 	if op == "+" {
-		return join(a, b)
+		return j.join(a, b)
 	}
 	return nil, needsNumbers(op, a, b)
 }
@@ -93,16 +96,12 @@ func Finite(n float64) (Value, error) {
 	return n, nil
 }
 
-func join(a, b Value) (Value, error) {
+func (j *Joiner) join(a, b Value) (Value, error) {
 	switch kinds := KindOf(a) | KindOf(b); {
 	case kinds == KindList:
 		return a.(*List).join(b.(*List))
 	case kinds&KindString != 0:
-		left, right := Text(a), Text(b)
-		if err := CheckSize(len(left) + len(right)); err != nil {
-			return nil, err
-		}
-		return left + right, nil
+		return j.Join(Text(a), Text(b))
 	}
 	return nil, fault.New(fault.BadValue, "`+` cannot add %s and %s; it adds numbers, and joins lists or text", KindOf(a), KindOf(b))
 }

@@ -108,6 +108,14 @@ func TestValuesNeverChange(t *testing.T) {
 		t.Error(got)
 	}
 
+	var joiner Joiner
+	long, _ := joiner.Join(strings.Repeat("x", longText), "-")
+	first, _ := joiner.Join(long, "first")
+	second, _ := joiner.Join(long, "second")
+	if got := long[longText:] + first[longText:] + second[longText:]; got != "--first-second" {
+		t.Error(got)
+	}
+
 	fields := parse(t, `{"b": 1}`).(*Object).Builder()
 	before := fields.Object()
 	if fields.Set("a", 2.0) != nil || fields.Set("b", 3.0) != nil {
