@@ -39,7 +39,7 @@ type checkFlags struct {
 }
 
 func (f *checkFlags) add(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.format, "format", "text", "how findings are written: `"+strings.Join(report.Formats(), "|")+"`")
+	cmd.Flags().StringVar(&f.format, "format", "text", "write findings as `NAME`: "+strings.Join(report.Formats(), ", "))
 	cmd.Flags().BoolVar(&f.strict, "strict", false, "fail on warnings too")
 	cmd.Flags().BoolVar(&f.fix, "fix", false, "apply the fixes that cannot change what a valid flow does")
 	cmd.Flags().StringVar(&f.stdinName, "stdin-filename", "", "check standard input as if it were the file at `PATH`")

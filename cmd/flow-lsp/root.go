@@ -82,6 +82,13 @@ Exit status: 0 fine, 1 findings or a failed run, 2 the command could not do its 
 	for _, command := range subcommands {
 		root.AddCommand(command(&global))
 	}
+	root.InitDefaultCompletionCmd()
+	if completion, _, err := root.Find([]string{"completion"}); err == nil {
+		// Left alone, it would print its help for a shell to source.
+		completion.Args, completion.RunE = cobra.ArbitraryArgs, func(*cobra.Command, []string) error {
+			return errors.New("`completion` takes `bash`, `zsh`, `fish` or `powershell`")
+		}
+	}
 	return root
 }
 

@@ -19,15 +19,18 @@ var unknown = &yamltree.Node{}
 // checker compares a tree with the table of keys, and returns a copy that holds only what is valid.
 type checker struct {
 	text     string
+	lines    *source.Lines
 	findings []finding.Finding
 	hidden   []source.Span
 	// reported keeps a mistake in an anchored value from being repeated for each alias.
 	reported map[source.Span]bool
+	// mistakes counts such repeats too. Strays are the unknown keys that resemble no known one.
+	mistakes, strays int
 }
 
 // report adds a finding. The result is valid until the next one.
 func (c *checker) report(at source.Span, format string, args ...any) *finding.Finding {
-	if c.reported[at] {
+	if c.mistakes++; c.reported[at] {
 		return &finding.Finding{}
 	}
 	c.reported[at] = true
@@ -57,7 +60,9 @@ func (c *checker) value(key *Key, label string, at source.Span, node *yamltree.N
 	case key.Type == Flag:
 		c.report(node.Span, "%s must be `true` or `false`", label)
 	default:
-		c.hide(node)
+		if key.holdsSecrets() {
+			c.hide(node)
+		}
 		wanted := map[Type]string{Text: "text", List: "a list", Mapping: "a mapping"}[key.Type]
 		c.report(c.firstLine(node.Span), "%s must be %s, such as `%s`", label, wanted, key.Example)
 	}
@@ -106,33 +111,44 @@ func (c *checker) list(key *Key, label string, node *yamltree.Node) *yamltree.No
 
 func (c *checker) mapping(key *Key, label string, at source.Span, node *yamltree.Node) *yamltree.Node {
 	clean := &yamltree.Node{Kind: yamltree.Mapping}
-	hasStrayKey := false
+	present := make(map[string]bool, len(node.Entries))
+	for _, entry := range node.Entries {
+		present[entry.Key.Text] = true
+	}
+	straysBefore := c.strays
+	// open is the entry just read, if the user chooses its keys.
+	var open *yamltree.Node
 	for _, entry := range node.Entries {
 		name := *entry.Key
 		if problem := key.names.problem(name.Text); problem != "" {
-			c.report(name.Span, "the name `%s` must %s", name.Text, problem)
+			c.report(name.Span, "the name %s must %s", finding.Quote(name.Text), problem)
 		}
 		child := key.Key(name.Text)
-		if child == nil {
-			if key == Root() && strings.HasPrefix(name.Text, anchorsPrefix) {
-				continue
-			}
-			// Reading a misspelt key as the one that was meant keeps flows from being blamed for it.
-			child = c.unknownKey(key, label, entry)
-			hasStrayKey = hasStrayKey || child == nil
-			if child == nil || node.Get(child.Name) != nil || clean.Get(child.Name) != nil {
-				continue
-			}
-			name.Text = child.Name
+		if child == nil && key == Root() && strings.HasPrefix(name.Text, anchorsPrefix) {
+			continue
 		}
-		clean.Entries = append(clean.Entries, yamltree.Entry{Key: &name, Value: c.value(child, "`"+name.Text+"`", name.Span, entry.Value)})
+		// Reading an unknown key as what it was meant to be, a known one misspelt
+		// or one more of the entry above, keeps flows from being blamed for it.
+		if child == nil {
+			if child = c.unknownKey(key, label, entry); child == nil {
+				c.strays++
+				if open != nil {
+					open.Entries = append(open.Entries, yamltree.Entry{Key: entry.Key, Value: unknown})
+				}
+			}
+			if child == nil || present[child.Name] {
+				continue
+			}
+			name.Text, present[child.Name] = child.Name, true
+		}
+		value := c.value(child, finding.Quote(name.Text), name.Span, entry.Value)
+		clean.Entries, open = append(clean.Entries, yamltree.Entry{Key: &name, Value: value}), nil
+		if child.Type == Mapping && child.Each != nil && value != unknown {
+			open = value
+		}
 	}
 	for _, child := range key.Keys {
-		switch {
-		case clean.Get(child.Name) != nil:
-		case hasStrayKey: // which may be this one, under another name or wrongly indented
-			clean.Entries = append(clean.Entries, yamltree.Entry{Key: &yamltree.Node{Text: child.Name}, Value: unknown})
-		case child.Required:
+		if child.Required && !present[child.Name] && c.strays == straysBefore {
 			c.report(at, "%s needs a `%s`, such as `%s: %s`", label, child.Name, child.Name, child.Example)
 		}
 	}
@@ -147,25 +163,25 @@ func (c *checker) unknownKey(parent *Key, label string, entry yamltree.Entry) *K
 		names[i] = key.Name
 	}
 	nearest := finding.Nearest(name.Text, names)
-	if nearest == "" || parent.Key(nearest).Type == Mapping {
+	if nearest == "" || parent.Key(nearest).holdsSecrets() {
 		c.hide(entry.Value)
 	}
 	switch {
 	case nearest != "":
-		c.report(name.Span, "%s has no key `%s`; did you mean `%s`?", label, name.Text, nearest).Fixes = replaceWith(name, nearest)
+		c.report(name.Span, "%s has no key %s; did you mean `%s`?", label, finding.Quote(name.Text), nearest).Fixes = replaceWith(name, nearest)
 		return parent.Key(nearest)
 	case entry.Value.Kind == yamltree.Null && (parent.isSecret || strings.Contains(name.Text, ":")):
 		// As in `{ hunter2 }` or `{ env:NAME }`, the key may really be a value.
 		c.hide(name)
 		c.report(name.Span, "this is not a key of %s, whose keys are %s, each followed by `:` and a space", label, finding.List(names, "and"))
 	case parent.Name == "rules":
-		c.report(name.Span, "`%s` is not the code of a diagnostic; `flow-lsp explain` lists them", name.Text)
+		c.report(name.Span, "%s is not the code of a diagnostic; `flow-lsp explain` lists them", finding.Quote(name.Text))
 	default:
-		c.report(name.Span, "%s has no key `%s`; its keys are %s", label, name.Text, finding.List(names, "and"))
+		c.report(name.Span, "%s has no key %s; its keys are %s", label, finding.Quote(name.Text), finding.List(names, "and"))
 	}
 	return nil
 }
 
 func replaceWith(node *yamltree.Node, text string) []finding.Fix {
-	return []finding.Fix{{Title: "Change to `" + text + "`", Edits: []source.Edit{{Span: node.Inner(), Text: text}}}}
+	return []finding.Fix{{Title: "Write `" + text + "`", Edits: []source.Edit{{Span: node.Inner(), Text: text}}}}
 }

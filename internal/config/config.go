@@ -71,9 +71,9 @@ type Browser struct {
 // Parse reads a configuration. A mistake gives one finding, and costs only the value that it is in.
 func Parse(text string) (*Config, []finding.Finding) {
 	document := yamltree.Parse(text)
-	c := &checker{text: text, reported: map[source.Span]bool{}}
+	c := &checker{text: text, lines: source.NewLines(text), reported: map[source.Span]bool{}}
 	if len(document.Mistakes) > 0 {
-		c.hidden = secretLines(text)
+		c.hidden = secretLines(text, c.lines)
 	}
 	for _, mistake := range document.Mistakes {
 		if f := c.report(mistake.Span, "%s", mistake.Message); mistake.First != (source.Span{}) {
@@ -86,10 +86,28 @@ func Parse(text string) (*Config, []finding.Finding) {
 			config = decode(root)
 		}
 	}
+	if c.strays > 0 {
+		config.doubtWhatIsEmpty()
+	}
 	config.Hidden = joined(append(c.hidden, addressPasswords(text)...))
 	findings := finding.Configure(finding.Suppress(text, document.Comments, c.findings), config.Rules)
 	slices.SortStableFunc(findings, func(a, b finding.Finding) int { return cmp.Compare(a.Start, b.Start) })
 	return config, findings
+}
+
+// doubtWhatIsEmpty allows that the missing names are under an unknown key, wrongly named or indented.
+func (c *Config) doubtWhatIsEmpty() {
+	for _, platform := range c.Platforms {
+		if len(platform.Secrets) == 0 {
+			platform.Secrets = nil
+		}
+	}
+	if len(c.Platforms) == 0 {
+		c.Platforms = nil
+	}
+	if len(c.Settings) == 0 {
+		c.Settings = nil
+	}
 }
 
 // decode reads a tree that the checker has cleaned.

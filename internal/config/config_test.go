@@ -2,10 +2,12 @@ package config_test
 
 import (
 	"encoding/json"
+	"math/rand/v2"
 	"os"
 	"reflect"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/flow-lsp/flow-lsp/internal/config"
 	"github.com/flow-lsp/flow-lsp/internal/finding"
@@ -92,6 +94,8 @@ var mistakes = []struct {
 	{site + "    secrets: { a: { command: [«~», x] } }", "in quotes", true},
 	{site + "    secrets: { a: { env: A, totp: «yes» } }", "`true` or `false`", false},
 	{site + "  «site»: { url: ./other }", "written twice", true},
+	{"platforms:\n  site:\n    url:«\u00a0»./a\n    description: b", "non-breaking space", true},
+	{"platforms:\n«\u00a0» site: { url: ./a }", "non-breaking space", true},
 	{"llm: { provider: «OpenAI» }", "`openai` or `anthropic`", false},
 	{"browser: { viewport: «1280» }", "width and a height", true},
 	{"browser: { timezone: «Mars/Olympus» }", "IANA", true},
@@ -118,11 +122,14 @@ func TestOneMistakeGivesOneFinding(t *testing.T) {
 
 func TestAMistakeIsNotBlamedOnFlows(t *testing.T) {
 	for text, want := range map[string]map[string][]string{
-		"":                               {},
-		"platforms: [":                   nil,
-		"platforms: [site]":              nil,
-		"sites: { site: {} }":            nil,
-		"plattforms: { site: {} }":        {"site": {}},
+		"":                                    {},
+		"platforms: [":                        nil,
+		"platforms: [site]":                   nil,
+		"sites: { site: {} }":                 nil,
+		"plattforms: { site: {} }":            {"site": {}},
+		"platforms:\nsite: { url: ./ }":       {"site": nil},
+		site + "  secrets: { a: { env: A } }": {"site": nil, "secrets": nil},
+		site + "    secrets:\n      a: { env: A }\n    b: { env: B }": {"site": {"a", "b"}},
 		"platforms: { site: 1 }":         {"site": nil},
 		site + "    secrets: [a]":        {"site": nil},
 		site + "    password: x":         {"site": nil},
@@ -204,5 +211,26 @@ func TestJSONSchemaIsCurrent(t *testing.T) {
 	golden.Check(t, "../../docs/flow.config.schema.json", schemaText(t))
 	if violations := publishedSchema(t).Validate("config", yamltree.Parse(everyKey(t)).Root.Value()); violations != nil {
 		t.Error(violations)
+	}
+}
+
+func TestAnyEditCanBeReported(t *testing.T) {
+	original := everyKey(t)
+	pieces := []string{"", " ", "\n", "\t", "\r", ":", "- ", "[", "]", "{", "}", `"`, "*login", "&login ", "!", "|", "#", "é", "\u00a0", "\u2028"}
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 2000 {
+		text := original
+		for range 1 + random.IntN(3) {
+			start := random.IntN(len(text))
+			text = strings.ToValidUTF8(text[:start]+pieces[random.IntN(len(pieces))]+text[min(len(text), start+random.IntN(8)):], "")
+		}
+		parsed, found := config.Parse(text)
+		var out strings.Builder
+		report.WriteFindings(&out, false, &project.File{Path: "c.yaml", Text: text, Findings: found, Hidden: parsed.Hidden})
+		for _, f := range found {
+			if f.Start > f.End || f.End > len(text) || !utf8.ValidString(out.String()) {
+				t.Fatalf("%q: %v", text, f)
+			}
+		}
 	}
 }

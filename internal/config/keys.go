@@ -1,6 +1,7 @@
 package config
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/flow-lsp/flow-lsp/internal/finding"
@@ -50,6 +51,10 @@ func (k *Key) Key(name string) *Key {
 		}
 	}
 	return k.Each
+}
+
+func (k *Key) holdsSecrets() bool {
+	return k != nil && (k.isSecret || k.Each.holdsSecrets() || slices.ContainsFunc(k.Keys, (*Key).holdsSecrets))
 }
 
 // Root describes the whole file.

@@ -13,7 +13,7 @@ import (
 func (c *checker) secret(key *Key, label string, at source.Span, node *yamltree.Node) *yamltree.Node {
 	if node.Kind != yamltree.Mapping {
 		// YAML takes the `!`, `&` or `#` of a password for a tag, an anchor or a comment.
-		line := c.text[at.End:source.LineEnd(c.text, at.End)]
+		line := c.text[at.End:max(at.End, c.lines.Span(c.lines.Line(at.End)).End)]
 		c.hidden = append(c.hidden, source.Span{Start: at.End + len(line) - len(strings.TrimLeft(line, ": \t")), End: at.End + len(line)})
 	}
 	if node.Kind == yamltree.Null && strings.ContainsAny(c.text[at.Start:at.End], ":= ") {
@@ -26,12 +26,12 @@ func (c *checker) secret(key *Key, label string, at source.Span, node *yamltree.
 		c.report(node.Span, "a secret's value cannot be written in this file; say where %s comes from, with `{ env: NAME }` or `{ command: [program, argument] }`", label)
 		return unknown
 	}
-	before := len(c.findings)
+	before := c.mistakes
 	clean := c.mapping(key, label, at, node)
 	env, command := clean.Get("env"), clean.Get("command")
 	given := func(n *yamltree.Node) bool { return n != nil && n.Kind != yamltree.Null }
 	switch {
-	case len(c.findings) > before || env == unknown || command == unknown:
+	case c.mistakes > before:
 		c.hide(node)
 	case given(env) && given(command):
 		c.hide(node)
@@ -61,10 +61,9 @@ func (c *checker) hide(node *yamltree.Node) {
 
 // secretLines finds what may be a secret by indentation alone, for a text that is
 // not YAML or repeats a key: a password with odd characters is a likely cause of that.
-func secretLines(text string) []source.Span {
+func secretLines(text string, lines *source.Lines) []source.Span {
 	var hidden []source.Span
 	outerIndent := -1
-	lines := source.NewLines(text)
 	for i := range lines.Count() {
 		span := lines.Span(i)
 		line := text[span.Start:span.End]

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -183,26 +182,6 @@ func unreadable(path string, err error) *File {
 
 func isAbsent(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || errors.Is(err, syscall.ENAMETOOLONG)
-}
-
-// Absolute returns path from the root or, if the working folder is gone, as it is.
-func Absolute(path string) string {
-	if absolute, err := filepath.Abs(path); err == nil {
-		return absolute
-	}
-	return path
-}
-
-var workingFolder = sync.OnceValues(os.Getwd)
-
-// Relative returns path as reports show it: from the working folder, with `/`.
-func Relative(path string) string {
-	if dir, err := workingFolder(); err == nil {
-		if relative, err := filepath.Rel(dir, path); err == nil {
-			path = relative
-		}
-	}
-	return filepath.ToSlash(path)
 }
 
 // cached computes the value of key once, while other callers wait for it.

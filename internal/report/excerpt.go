@@ -41,10 +41,14 @@ func (e *Excerpts) Write(w io.Writer, p Palette, f finding.Finding, notes ...str
 		lastLine = max(lastLine, e.lines.Line(related.Start))
 	}
 	margin := strings.Repeat(" ", max(len(strconv.Itoa(lastLine+1)), 2))
+	var lastShown string
 	mark := func(span source.Span, style Style, marker, label string) {
 		line := e.lines.Line(span.Start)
 		before, marked, after := e.window(line, span)
-		fmt.Fprintf(w, "%s %s\n", p.Paint(Blue, fmt.Sprintf("%*d│", len(margin), line+1)), before+marked+after)
+		if shown := p.Paint(Blue, fmt.Sprintf("%*d│", len(margin), line+1)) + " " + before + marked + after; shown != lastShown {
+			fmt.Fprintln(w, shown)
+			lastShown = shown
+		}
 		markers := strings.Repeat(marker, max(runewidth.StringWidth(marked), 1))
 		fmt.Fprintf(w, "%s%s %s%s\n", margin, p.Paint(Blue, "│"), strings.Repeat(" ", runewidth.StringWidth(before)), p.Paint(style, markers+label))
 	}

@@ -3,7 +3,9 @@ package yamltree
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -12,11 +14,28 @@ import (
 	"github.com/flow-lsp/flow-lsp/internal/source"
 )
 
+const noBreakSpace = "\u00a0"
+
+var misplacedSpace = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^[ \t]*(?:-|[\w-]+:)? ?(\x{a0})`) })
+
+// pastedSpace finds a non-breaking space, as text copied from a web page has, where YAML needs a plain one.
+func pastedSpace(text string, from int) (Mistake, bool) {
+	at := misplacedSpace().FindStringSubmatchIndex(text[from:])
+	if at == nil {
+		return Mistake{}, false
+	}
+	return Mistake{Span: source.Span{Start: from + at[2], End: from + at[3]},
+		Message: "this is a non-breaking space, which YAML takes for text; replace it with a plain space"}, true
+}
+
 // syntaxMistake places the library's error, and words the common ones for people who do not know YAML's grammar.
 func (l *locator) syntaxMistake(err error) Mistake {
 	load, ok := errors.AsType[*yaml.LoadError](err)
 	if !ok {
 		return Mistake{Message: "this is not valid YAML: " + err.Error()}
+	}
+	if mistake, found := pastedSpace(l.text, 0); found {
+		return mistake
 	}
 	at := l.offset(load.Mark.Line, load.Mark.Column)
 	opened := l.offset(load.ContextMark.Line, load.ContextMark.Column)

@@ -132,6 +132,11 @@ func (b *builder) node(from *yaml.Node, depth int) *Node {
 		b.alias(n, from, depth)
 	case from.Kind == yaml.ScalarNode:
 		n.Span, n.Kind, n.Text = b.scalarSpan(from, start), scalarKind(from), from.Value
+		if from.Style == 0 && strings.Contains(n.Text, noBreakSpace) {
+			if mistake, found := pastedSpace(b.text[:n.End], n.Start); found {
+				b.refuse(mistake.Span, "%s", mistake.Message)
+			}
+		}
 		n.Quoted = from.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0
 	default:
 		b.collection(n, from, depth)
