@@ -54,7 +54,15 @@ func TestDeliberateDifferences(t *testing.T) {
 
 func TestControlsNamedLikePropertiesChangeNothing(t *testing.T) {
 	session, _ := startSession(t, browser.SessionOptions{})
-	testQuirks(t, session, serve(t, http.NewServeMux())+"/names.html", []quirk{
+	url := serve(t, http.NewServeMux()) + "/names.html"
+	page := must(session.Open(t.Context(), url))(t)
+	if outline := must(page.Outline(t.Context(), nil, 1000, patience))(t); !strings.Contains(outline, " button \"Send\"\n\"After the form\"") {
+		t.Errorf("the outline is\n%s", outline)
+	}
+	if hints := hintsFor(t, page, selector.Strategy{Kind: selector.Text, Value: "Addresses"}); !strings.Contains(hints, `text "Address"`) {
+		t.Errorf("the hints are %q", hints)
+	}
+	testQuirks(t, session, url, []quirk{
 		{selector.CSS, `body > form:has-text("address") button`, "button"},
 		{selector.CSS, `p + form:visible ~ p`, "p"},
 		{selector.CSS, `form:text-is("Address"), p:text("after"), b`, "b form p"},

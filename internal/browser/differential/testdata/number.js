@@ -3,7 +3,7 @@ addEventListener("load", () => {
   let next = 0;
   const number = (elements) => {
     for (const element of elements) {
-      Element.prototype.setAttribute.call(element, "data-n", `${element.localName}-${next++}`);
+      Element.prototype.setAttribute.call(element, "data-n", `${Reflect.get(Element.prototype, "localName", element)}-${next++}`);
       if (element.shadowRoot instanceof ShadowRoot) number(element.shadowRoot.querySelectorAll("*"));
     }
   };
