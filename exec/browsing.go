@@ -3,7 +3,6 @@ package exec
 import (
 	"context"
 	"errors"
-	"path/filepath"
 
 	"github.com/flow-lsp/flow-lsp/grammar/ast"
 	"github.com/flow-lsp/flow-lsp/internal/browser"
@@ -76,20 +75,12 @@ func (r *run) browserOptions() (browser.Options, error) {
 		Timezone: expand("timezone", configured.Timezone),
 	}
 	if options.Path == "" {
-		options.Path = r.fromConfigFolder(expand("path", configured.Path))
+		options.Path = r.project.Program(expand("path", configured.Path))
 	}
 	for _, arg := range configured.Args {
 		options.Args = append(options.Args, expand("args", arg))
 	}
 	return options, errors.Join(failures...)
-}
-
-// fromConfigFolder starts a relative path at the configuration. A bare name is left for PATH.
-func (r *run) fromConfigFolder(program string) string {
-	if program == "" || filepath.IsAbs(program) || filepath.Base(program) == program {
-		return program
-	}
-	return filepath.Join(r.project.Dir, program)
 }
 
 func (b *browsing) await(ctx context.Context) (*browser.Session, error) {

@@ -3,7 +3,6 @@ package exec
 import (
 	"context"
 	"net/url"
-	"slices"
 	"strings"
 
 	"github.com/flow-lsp/flow-lsp/grammar/ast"
@@ -68,7 +67,7 @@ func (r *run) tabOf(name string) (*tab, error) {
 			return nil, fault.New(fault.InvalidConfig, "`%s` cannot be served: %v", key, err)
 		}
 		found.localOrigin = originOf(found.url)
-	} else if scheme, _, _ := strings.Cut(strings.ToLower(address), ":"); !slices.Contains([]string{"http", "https", "file", "about", "data"}, scheme) {
+	} else if !config.IsPageAddress(address) {
 		return nil, fault.New(fault.InvalidConfig, "`%s` is %q, which starts with none of `https://`, `http://`, `./` and `../`", key, address)
 	}
 	r.tabs[name] = found
