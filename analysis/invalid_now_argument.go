@@ -6,6 +6,7 @@ import (
 	"github.com/flow-lsp/flow-lsp/grammar/ast"
 	"github.com/flow-lsp/flow-lsp/internal/clock"
 	"github.com/flow-lsp/flow-lsp/internal/finding"
+	"github.com/flow-lsp/flow-lsp/internal/semantics"
 	"github.com/flow-lsp/flow-lsp/internal/value"
 )
 
@@ -34,7 +35,7 @@ func invalidNowArgument(p *pass, call *ast.Now) {
 }
 
 func invalidOffset(p *pass, argument *ast.Entry) {
-	literal, isLiteral := literalValue(argument.Value)
+	literal, isLiteral := semantics.Literal(argument.Value)
 	_, isWhole := value.Whole(literal)
 	if isLiteral && !isWhole || p.TypeOf(argument.Value).Kinds&(value.KindNumber|value.KindString) == 0 {
 		p.report(finding.InvalidNowArgument, argument.Value,
@@ -68,19 +69,4 @@ func likelyZones(wrong string) []string {
 		}
 	}
 	return []string{"UTC", "Europe/Berlin", "America/New_York"}
-}
-
-// literalValue returns the size of a number or the text of a string, whatever signs and parentheses are around it.
-func literalValue(x ast.Expr) (value.Value, bool) {
-	switch x := x.(type) {
-	case *ast.Number:
-		return x.Value, true
-	case *ast.String:
-		return x.Constant()
-	case *ast.Negate:
-		return literalValue(x.X)
-	case *ast.Paren:
-		return literalValue(x.X)
-	}
-	return nil, false
 }

@@ -14,7 +14,7 @@ var nodeBuffers = sync.Pool{New: func() any { return new([]node) }}
 // Parse returns the tree of a text. It is safe for concurrent use.
 func Parse(text string) *ast.File {
 	buffer := nodeBuffers.Get().(*[]node)
-	document := Document{written: syntax{spare: *buffer}}
+	document := Document{written: syntax{nodes: *buffer, once: true}, mended: syntax{once: true}}
 	defer document.Close()
 	file := document.Update(text)
 	*buffer = document.written.nodes
@@ -41,7 +41,7 @@ func (d *Document) Update(text string) *ast.File {
 		d.mended.close()
 		return build(text, d.written.nodes, plan)
 	}
-	if d.mended.tree == nil {
+	if d.mended.tree == nil && !d.mended.once {
 		d.mended = d.written.clone()
 	}
 	d.mended.update(plan.apply(text))

@@ -41,7 +41,7 @@ func TestEditsGiveTheSameTreeAsAFreshParse(t *testing.T) {
 			var fresh Document
 			got, want := edited.Update(text), fresh.Update(text)
 			if !slices.Equal(edited.written.nodes, fresh.written.nodes) || !reflect.DeepEqual(got, want) {
-				t.Fatalf("seed %d, step %d: the trees differ after %+v in\n%q\nwhich gave\n%q", seed, step, diff(before, text), before, text)
+				t.Fatalf("seed %d, step %d: the trees differ after %+v in\n%q\nwhich gave\n%q", seed, step, source.Diff(before, text), before, text)
 			}
 			checkTree(t, &fresh, want)
 			fresh.Close()

@@ -14,19 +14,28 @@ type syntax struct {
 	text         string
 	tree         *sitter.Tree
 	nodes, spare []node
+	// once means that the text will not be edited, so that no tree is needed.
+	once bool
 }
 
 func (s *syntax) update(text string) {
+	if s.once {
+		if nodes, ok := parseOnce(text, s.nodes); ok {
+			s.text, s.nodes = text, nodes
+			return
+		}
+		s.nodes = nil
+	}
 	old, oldNodes := s.tree, s.nodes
-	var c change
+	var c source.Change
 	if old != nil {
 		if text == s.text {
 			return
 		}
 		defer old.Close()
-		c = diff(s.text, text)
-		c.start = s.firstAffected(c.start)
-		old.Edit(sitter.EditInput{StartIndex: uint32(c.start), OldEndIndex: uint32(c.oldEnd), NewEndIndex: uint32(c.newEnd)})
+		c = source.Diff(s.text, text)
+		c.Start = s.firstAffected(c.Start)
+		old.Edit(sitter.EditInput{StartIndex: uint32(c.Start), OldEndIndex: uint32(c.OldEnd), NewEndIndex: uint32(c.NewEnd)})
 	}
 	s.text, s.tree = text, parseTree(text, old)
 	s.nodes, s.spare = flatten(s.tree, s.spare, oldNodes, c), oldNodes
@@ -63,24 +72,4 @@ func (s *syntax) tokensBefore(offset int) int {
 		}
 	}
 	return 0
-}
-
-// diff returns the one change that turns before into after.
-func diff(before, after string) change {
-	const stride = 256 // whole strings compare far faster than single bytes
-	start, shorter := 0, min(len(before), len(after))
-	for start+stride <= shorter && before[start:start+stride] == after[start:start+stride] {
-		start += stride
-	}
-	for start < shorter && before[start] == after[start] {
-		start++
-	}
-	c := change{start, len(before), len(after)}
-	for min(c.oldEnd, c.newEnd)-stride >= start && before[c.oldEnd-stride:c.oldEnd] == after[c.newEnd-stride:c.newEnd] {
-		c.oldEnd, c.newEnd = c.oldEnd-stride, c.newEnd-stride
-	}
-	for min(c.oldEnd, c.newEnd) > start && before[c.oldEnd-1] == after[c.newEnd-1] {
-		c.oldEnd, c.newEnd = c.oldEnd-1, c.newEnd-1
-	}
-	return c
 }

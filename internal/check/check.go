@@ -44,7 +44,7 @@ func Run(in Input, fix bool) *report.Result {
 		}
 		add(outcome.file)
 		result.Fixed += outcome.fixed
-		if targets[i].kind == flowFile || targets[i].named {
+		if targets[i].kind == project.KindFlow || targets[i].named {
 			result.Checked++
 		}
 	}
@@ -70,7 +70,7 @@ func (in Input) check(t target, fix bool) (outcome, error) {
 	var result outcome
 	var checkText func(text string) *project.File
 	switch t.kind {
-	case flowFile:
+	case project.KindFlow:
 		around := in.Loader.For(t.path)
 		result.around = around.Files()
 		checkText = func(text string) *project.File {
@@ -87,7 +87,7 @@ func (in Input) check(t target, fix bool) (outcome, error) {
 				}
 				return project.ReadFile(path)
 			}}
-			if t.kind == configFile {
+			if t.kind == project.KindConfig {
 				return loader.Configuration(t.path).ConfigFile
 			}
 			_, file := loader.Schema(t.path)
@@ -96,13 +96,13 @@ func (in Input) check(t target, fix bool) (outcome, error) {
 	}
 	result.file = checkText(text)
 	if fix && !isNotText {
-		file, fixed := fixAll(result.file, checkText)
+		file, fixed := FixAll(result.file, checkText)
 		if err := in.save(t, text, file.Text); err != nil {
 			return result, err
 		}
 		result.file, result.fixed = file, fixed
 	}
-	if t.kind == flowFile && len(result.file.Findings) == 0 {
+	if t.kind == project.KindFlow && len(result.file.Findings) == 0 {
 		result.file.Text = "" // no excerpt will need it
 	}
 	return result, nil

@@ -29,7 +29,7 @@ func TestFixesThatNeverSettleEnd(t *testing.T) {
 	growing := func(text string) *project.File {
 		return &project.File{Text: text, Findings: []finding.Finding{fixing(0, 0, "x", true)}}
 	}
-	if file, _ := fixAll(growing(""), growing); len(file.Text) != maxFixPasses {
+	if file, _ := FixAll(growing(""), growing); len(file.Text) != maxFixPasses {
 		t.Errorf("got %q", file.Text)
 	}
 }

@@ -11,8 +11,8 @@ import (
 // maxFixPasses ends fixes that would undo each other for ever.
 const maxFixPasses = 100
 
-// fixAll applies safe fixes and checks again until there are none. It returns the last check, and how many it applied.
-func fixAll(file *project.File, check func(text string) *project.File) (*project.File, int) {
+// FixAll applies safe fixes and checks again until there are none. It returns the last check, and how many it applied.
+func FixAll(file *project.File, check func(text string) *project.File) (*project.File, int) {
 	total := 0
 	for range maxFixPasses {
 		edits, fixed := SafeEdits(file.Text, file.Findings)

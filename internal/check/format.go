@@ -26,7 +26,7 @@ type Formatting struct {
 // Format formats the flows of the input. Unless write is set, it only finds those that would change.
 func Format(in Input, write bool) Formatting {
 	targets, troubles := in.find()
-	targets = slices.DeleteFunc(targets, func(t target) bool { return t.kind != flowFile })
+	targets = slices.DeleteFunc(targets, func(t target) bool { return t.kind != project.KindFlow })
 	if len(targets) == 0 && len(troubles) == 0 {
 		return Formatting{Troubles: []report.Trouble{in.nothingFound()}}
 	}

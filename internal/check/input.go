@@ -40,35 +40,24 @@ func (in Input) ReadsStdin() bool {
 	return slices.Contains(in.Paths, "-") || len(in.Paths) == 0 && in.StdinName != ""
 }
 
-type kind int
-
-const (
-	otherFile kind = iota
-	flowFile
-	configFile
-	schemaFile
-)
-
 // target is one file to work on.
 type target struct {
 	// path is absolute.
 	path string
-	kind kind
+	kind project.Kind
 	// named means that it was asked for, rather than come across in a folder.
 	named, isStdin bool
 }
 
-func (in Input) kindOf(path string) kind {
-	name := filepath.Base(path)
-	switch {
-	case strings.EqualFold(filepath.Ext(name), project.FlowSuffix):
-		return flowFile
-	case name == config.FileName, in.Loader.ConfigPath != "" && path == project.Absolute(in.Loader.ConfigPath):
-		return configFile
-	case strings.HasSuffix(name, project.ParamsSchemaSuffix), strings.HasSuffix(name, project.StoreSchemaSuffix):
-		return schemaFile
+func (in Input) kindOf(path string) project.Kind { return project.KindOf(path, in.Loader.ConfigPath) }
+
+// Files returns the paths of the files that a check of in would read.
+func Files(in Input) (paths []string) {
+	targets, _ := in.find()
+	for _, t := range targets {
+		paths = append(paths, t.path)
 	}
-	return otherFile
+	return paths
 }
 
 // search collects the targets of an Input.
@@ -83,7 +72,7 @@ func (in Input) find() ([]target, []report.Trouble) {
 	s := search{Input: in}
 	if in.ReadsStdin() {
 		path := project.Absolute(cmp.Or(in.StdinName, StdinPath))
-		s.targets = append(s.targets, target{path: path, kind: cmp.Or(in.kindOf(path), flowFile), named: true, isStdin: true})
+		s.targets = append(s.targets, target{path: path, kind: cmp.Or(in.kindOf(path), project.KindFlow), named: true, isStdin: true})
 	} else if len(in.Paths) == 0 {
 		s.add(project.Absolute("."))
 	}
@@ -105,7 +94,7 @@ func (s *search) add(path string) {
 		s.fail(path, project.Cause(err))
 	case info.IsDir():
 		s.walk(path, ignore.Above(path))
-	case s.kindOf(path) == otherFile:
+	case s.kindOf(path) == project.KindOther:
 		s.fail(path, fmt.Errorf("this is not a flow (*%s), a %s or a flow's schema", project.FlowSuffix, config.FileName))
 	default:
 		s.targets = append(s.targets, target{path: path, kind: s.kindOf(path), named: true})
@@ -128,7 +117,7 @@ func (s *search) walk(dir string, ignored ignore.Rules) {
 	for _, entry := range entries {
 		path := filepath.Join(dir, entry.Name())
 		kind := s.kindOf(path)
-		wanted := entry.IsDir() || kind == flowFile || kind == configFile && s.Loader.ConfigPath == ""
+		wanted := entry.IsDir() || kind == project.KindFlow || kind == project.KindConfig && s.Loader.ConfigPath == ""
 		switch {
 		case !wanted || isClutter(entry.Name()) || ignored.Match(path, entry.IsDir()) || excluded.Match(path, entry.IsDir()):
 		case entry.IsDir():

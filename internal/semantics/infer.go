@@ -191,7 +191,7 @@ func (info *Info) NamespaceType(name, platform string) Type {
 	case "store schema":
 		t = schemaType(FromStoreSchema, info.StoreSchema)
 	case "secrets":
-		t = secretsType(info.Platforms[platform])
+		t = secretsType(platform, info.Platforms[platform])
 	case "settings":
 		t = settingType(info.Settings, nil)
 	case "context":

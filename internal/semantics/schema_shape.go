@@ -268,3 +268,17 @@ func (s *schemaShape) Item() Type {
 	}
 	return *s.item
 }
+
+// PropertiesPath returns the path in its schema to the `properties` of an object, or nil.
+func PropertiesPath(object Type) []string {
+	for _, shape := range object.Shapes {
+		if schema, ok := shape.(*schemaShape); ok {
+			for _, part := range schema.parts {
+				if properties, ok := part.child("properties"); ok {
+					return properties.path
+				}
+			}
+		}
+	}
+	return nil
+}

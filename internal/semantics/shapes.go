@@ -13,8 +13,10 @@ import (
 // record is a closed object whose fields are all known at once.
 type record struct {
 	origin Origin
-	names  []string
-	fields map[string]Field
+	// platform is whose secrets it holds.
+	platform string
+	names    []string
+	fields   map[string]Field
 }
 
 func (r *record) add(name string, field Field) *record {
@@ -76,11 +78,19 @@ func formatType(template *ast.Template) Type {
 	return shaped(value.KindObject, shape)
 }
 
-func secretsType(names []string) Type {
+// PlatformOf returns the platform whose secrets a shape holds, or "".
+func PlatformOf(shape Shape) string {
+	if secrets, ok := shape.(*record); ok {
+		return secrets.platform
+	}
+	return ""
+}
+
+func secretsType(platform string, names []string) Type {
 	if names == nil {
 		return plain(value.KindObject)
 	}
-	shape := &record{origin: FromSecrets}
+	shape := &record{origin: FromSecrets, platform: platform}
 	for _, name := range names {
 		shape.add(name, Field{Type: plain(value.KindString)})
 	}

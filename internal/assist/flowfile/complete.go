@@ -1,0 +1,322 @@
+package flowfile
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/flow-lsp/flow-lsp/grammar/ast"
+	"github.com/flow-lsp/flow-lsp/internal/assist"
+	"github.com/flow-lsp/flow-lsp/internal/clock"
+	"github.com/flow-lsp/flow-lsp/internal/format"
+	"github.com/flow-lsp/flow-lsp/internal/keyword"
+	"github.com/flow-lsp/flow-lsp/internal/source"
+)
+
+// Complete returns what may be written at an offset.
+func (f *File) Complete(offset int) []assist.Completion {
+	if comment, ok := f.commentAt(offset); ok {
+		return assist.CompleteCodes(f.text[comment.Start:offset], offset)
+	}
+	c := &completer{cursor: f.cursorAt(offset)}
+	switch {
+	case c.quoted != nil:
+		c.inString()
+	case strings.HasSuffix(f.text[:c.word.Start], "."):
+		c.members()
+	case c.block == nil:
+		if f.tree.Flow() == nil {
+			c.keywords("flow")
+		}
+	default:
+		c.inStatement()
+	}
+	if strings.HasPrefix(f.text[c.word.Start:offset], "$") && c.quoted == nil {
+		return slices.DeleteFunc(c.items, func(item assist.Completion) bool { return item.Label[0] != '$' })
+	}
+	return c.items
+}
+
+type completer struct {
+	*cursor
+	items []assist.Completion
+}
+
+func (c *completer) add(item assist.Completion) {
+	item.Span = c.word
+	c.items = append(c.items, item)
+}
+
+func (c *completer) keywords(names ...string) {
+	for _, name := range names {
+		entry := keyword.Named(name)
+		if entry.NeedsPage && !c.hasPage() {
+			continue
+		}
+		item := assist.Completion{Label: name, Detail: entry.Syntax, Doc: entry.Doc, Kind: keywordKind(entry)}
+		if name == "using" {
+			item.Text = entry.Snippet
+		}
+		// What follows may be there already, if a keyword is being replaced.
+		if rest := strings.TrimLeft(c.text[c.word.End:], " \t"); rest == "" || strings.ContainsAny(rest[:1], "\r\n})],/") || name == "max" || name == "with" {
+			item.Snippet = entry.Snippet
+		}
+		c.add(item)
+	}
+}
+
+func keywordKind(entry *keyword.Entry) assist.Kind {
+	switch {
+	case entry.Class == keyword.Namespace:
+		return assist.Namespace
+	case entry.Class == keyword.Choice:
+		return assist.Constant
+	case entry.NeedsPage && entry.Name != "when" || entry.Name == "now" || entry.Name == "decide" || entry.Name == "infer":
+		return assist.Function
+	}
+	return assist.Keyword
+}
+
+func (c *completer) inStatement() {
+	if len(c.edge) == 0 {
+		c.afterBlock()
+		return
+	}
+	if _, isJunk := c.edge[0].(*ast.BadStmt); isJunk {
+		c.statements()
+		return
+	}
+	if c.missingPart() || c.nextItem() {
+		return
+	}
+	_, startsLine := source.Indent(c.text, c.word.Start)
+	if isOver := c.modifiers(); c.holeStart == 0 && (isOver || startsLine && !slices.ContainsFunc(c.edge, c.isOpen)) {
+		if isOver && startsLine {
+			// On a new line, a new statement is the likelier.
+			modifiers := c.items
+			c.items = nil
+			c.statements()
+			c.items = append(c.items, modifiers...)
+		} else {
+			c.statements()
+		}
+	}
+}
+
+// afterBlock is the start of a block, or the place after a statement that has one.
+func (c *completer) afterBlock() {
+	last, _ := c.before.(*ast.If)
+	for last != nil {
+		next, isIf := last.Else.(*ast.If)
+		if !isIf || next.Start >= c.word.Start {
+			break
+		}
+		last = next
+	}
+	if last != nil {
+		switch between := c.text[min(format.NextToken(c.text, last.Then.End), c.word.Start):c.word.Start]; strings.TrimSpace(between) {
+		case "":
+			c.keywords("else")
+		case "else":
+			c.keywords("if")
+			return
+		}
+	}
+	c.statements()
+}
+
+func (c *completer) statements() {
+	loop := innermost[*ast.While](c.path)
+	inWhile := loop != nil && loop.Body.Start < c.offset
+	for _, name := range keyword.Names(keyword.Statement) {
+		if name != "flow" && (name != "break" || inWhile) {
+			c.keywords(name)
+		}
+	}
+	c.locals()
+}
+
+// missingPart offers the part that the statement cannot go on without, if there is one.
+func (c *completer) missingPart() bool {
+	last := c.edge.up(0)
+	isAbsent := last.Range().Start == last.Range().End
+	switch parent := c.edge.up(1).(type) {
+	case *ast.Store:
+		if parent.Key.Text == "" {
+			c.fields(c.info().StoreSchemaType(), assist.StoreKey)
+			if c.info().StoreSchema == nil {
+				c.fields(c.info().NamespaceType("store", ""), assist.StoreKey)
+			}
+			return true
+		}
+	case *ast.For:
+		if _, isItem := last.(*ast.Variable); isItem && isAbsent {
+			return true
+		}
+		if isAbsent && last == parent.List && c.probe.Text[parent.Item.End:parent.End] == "" {
+			c.add(assist.Completion{Label: "in", Kind: assist.Keyword})
+			return true
+		}
+	case *ast.Limit:
+		if isAbsent {
+			return true
+		}
+	case *ast.Entry:
+		if isAbsent && parent.End == parent.Key.End {
+			return true
+		}
+	}
+	switch last := last.(type) {
+	case *ast.In:
+		if last.Platform.Text == "" {
+			c.platforms()
+		}
+		return true
+	case *ast.When:
+		if last.Dialog.Text == "" {
+			c.keywords("confirm", "alert", "prompt")
+		} else if last.Answer.Text == "" {
+			c.keywords("accept", "dismiss")
+		}
+		return last.Answer.Text == ""
+	case *ast.BadExpr:
+		c.values(c.expectedValues(), true)
+	case *ast.Selector:
+		if isAbsent {
+			c.selectors()
+		}
+	case *ast.String:
+		if isAbsent {
+			c.values(c.expectedValues(), false)
+		}
+	case *ast.Action:
+		if last.UsingAI && c.lastByte() == 'g' {
+			c.keywords("ai")
+			return true
+		}
+	}
+	return isAbsent
+}
+
+// nextItem offers what may start an item of the innermost open brackets, if one starts here.
+func (c *completer) nextItem() bool {
+	last := c.edge.up(0)
+	if selector := innermost[*ast.Selector](c.edge); selector != nil && c.isOpen(selector) {
+		c.keywords("css", "role", "text", "xpath")
+		if len(selector.Strategies) == 0 {
+			c.keywords("frame")
+		}
+		return true
+	}
+	if !c.isOpen(last) {
+		return false
+	}
+	switch last := last.(type) {
+	case *ast.Now:
+		for _, argument := range clock.Arguments {
+			if !slices.ContainsFunc(last.Args, func(given *ast.Entry) bool { return given.Key.Text == argument.Name }) {
+				c.add(assist.Completion{Label: argument.Name, Text: argument.Name + " = ", Doc: argument.Doc, Kind: assist.Argument})
+			}
+		}
+	case *ast.Object:
+		c.objectKeys(last)
+	case *ast.Ask:
+		if c.lastByte() == 'h' {
+			c.add(assist.Completion{Label: "(…)", Text: "()", Snippet: "($0)", Kind: assist.Keyword})
+			return true
+		}
+		c.keywords("fragment", "$page")
+		c.values(nil, true)
+	case *ast.List:
+		c.values(c.expectedValues(), true)
+	}
+	return true
+}
+
+// modifiers offers what the parts on the edge can still take, and reports whether the statement may end here.
+func (c *completer) modifiers() (isOver bool) {
+	var names []string
+	for i, n := range slices.Backward(c.edge) {
+		if _, isValue := n.(ast.Expr); isValue && !isLiteralPart(c.edge[:i]) && !c.isOpen(n) {
+			names = append(names, "and", "or")
+		}
+		if c.isOpen(n) {
+			break
+		}
+		names = append(names, modifiersOf(n)...)
+		switch n.(type) {
+		case *ast.If, *ast.For, *ast.While, *ast.When, *ast.In, *ast.Flow:
+		case ast.Stmt:
+			isOver = true
+		}
+	}
+	slices.SortStableFunc(names, func(a, b string) int { return rank(a) - rank(b) })
+	seen := map[string]bool{}
+	for _, name := range names {
+		if !seen[name] && (c.holeStart == 0 || name != "timeout" || innermost[*ast.Extract](c.edge) != nil) {
+			seen[name] = true
+			c.keywords(name)
+		}
+	}
+	return isOver
+}
+
+// rank puts the operators after the modifiers.
+func rank(name string) int {
+	if name == "and" || name == "or" {
+		return 1
+	}
+	return 0
+}
+
+// isLiteralPart reports whether the node under path is a literal that no operator may follow.
+func isLiteralPart(path nodePath) bool {
+	switch path.up(0).(type) {
+	case *ast.Limit, *ast.Strategy, *ast.Selector:
+		return true
+	}
+	return false
+}
+
+// modifiersOf returns those that may follow a node, in their order.
+func modifiersOf(n ast.Node) []string {
+	after := func(names []string, present ...bool) []string {
+		for i, isPresent := range slices.Backward(present) {
+			if isPresent {
+				return names[i+1:]
+			}
+		}
+		return names
+	}
+	switch n := n.(type) {
+	case *ast.Action:
+		switch {
+		case n.Verb.Text == "fill":
+			return after([]string{"typing", "timeout"}, n.Typing, n.Timeout != nil)
+		case n.Verb.Text == "select":
+			return after([]string{"using", "timeout"}, n.UsingAI, n.Timeout != nil)
+		case n.Selector != nil:
+			return after([]string{"timeout"}, n.Timeout != nil)
+		}
+	case *ast.Extract:
+		return after([]string{"attribute", "format", "timeout", "default"}, n.Attribute != nil, n.Format != nil, n.Timeout != nil, n.Default != nil)
+	case *ast.Wait:
+		return after([]string{"timeout"}, n.Timeout != nil)
+	case *ast.While:
+		return after([]string{"max"}, n.Max != nil)
+	case *ast.When:
+		return after([]string{"with", "timeout"}, n.With != nil || n.Dialog.Text != "prompt" || n.Answer.Text != "accept", n.Timeout != nil)
+	case *ast.Ask:
+		return after([]string{"with"}, n.With.Start < n.With.End)
+	}
+	return nil
+}
+
+func (c *completer) selectors() {
+	if contains, ok := c.edge.up(1).(*ast.Contains); ok && contains.CaseSensitive == nil {
+		defer c.keywords("case_sensitive")
+	}
+	for _, name := range []string{"css", "role", "text", "xpath"} {
+		entry := keyword.Named(name)
+		c.add(assist.Completion{Label: name, Text: "{ " + name + ` "" }`, Snippet: "{ " + entry.Snippet + " }", Doc: entry.Doc, Kind: assist.Keyword})
+	}
+}

@@ -1,0 +1,36 @@
+package project
+
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/flow-lsp/flow-lsp/internal/config"
+)
+
+// Kind is what a file is to us.
+type Kind int
+
+// The kinds of files.
+const (
+	KindOther Kind = iota
+	KindFlow
+	KindConfig
+	KindSchema
+)
+
+// KindOf tells by a file's name. configPath is a configuration that may have any name, or "".
+func KindOf(path, configPath string) Kind {
+	name := filepath.Base(path)
+	switch {
+	case strings.EqualFold(filepath.Ext(name), FlowSuffix):
+		return KindFlow
+	case name == config.FileName, configPath != "" && path == Absolute(configPath):
+		return KindConfig
+	case strings.HasSuffix(name, ParamsSchemaSuffix), strings.HasSuffix(name, StoreSchemaSuffix):
+		return KindSchema
+	}
+	return KindOther
+}
+
+// IsSupport reports whether flows are checked against files of this kind.
+func (k Kind) IsSupport() bool { return k == KindConfig || k == KindSchema }

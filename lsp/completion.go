@@ -1,0 +1,38 @@
+package lsp
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"go.lsp.dev/protocol"
+
+	"github.com/flow-lsp/flow-lsp/internal/assist"
+)
+
+var completionKinds = map[assist.Kind]protocol.CompletionItemKind{
+	assist.Keyword: protocol.CompletionItemKindKeyword, assist.Function: protocol.CompletionItemKindFunction,
+	assist.Local: protocol.CompletionItemKindVariable, assist.Namespace: protocol.CompletionItemKindModule,
+	assist.Platform: protocol.CompletionItemKindClass, assist.Argument: protocol.CompletionItemKindProperty,
+	assist.Constant: protocol.CompletionItemKindValue, assist.Step: protocol.CompletionItemKindSnippet,
+}
+
+func (s *server) completion(_ context.Context, snap *snapshot, params *protocol.CompletionParams) (any, error) {
+	found := snap.file().Complete(snap.offset(params.Position))
+	list := &protocol.CompletionList{Items: make([]protocol.CompletionItem, len(found))}
+	for i, c := range found {
+		edit := &protocol.TextEdit{Range: snap.rangeOf(c.Span), NewText: cmp.Or(c.Text, c.Label)}
+		item := protocol.CompletionItem{
+			Label: c.Label, Kind: cmp.Or(completionKinds[c.Kind], protocol.CompletionItemKindField), TextEdit: edit,
+			Documentation: documentation(c.Doc, s.client.markdownInCompletion), SortText: protocol.NewOptional(fmt.Sprintf("%04d", i)),
+		}
+		if c.Detail != "" {
+			item.Detail = protocol.NewOptional(c.Detail)
+		}
+		if c.Snippet != "" && s.client.snippets {
+			edit.NewText, item.InsertTextFormat = c.Snippet, protocol.InsertTextFormatSnippet
+		}
+		list.Items[i], list.IsIncomplete = item, list.IsIncomplete || c.IsOfMany
+	}
+	return list, nil
+}

@@ -1,0 +1,109 @@
+package lsp
+
+import (
+	"slices"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"github.com/flow-lsp/flow-lsp/internal/assist"
+	"github.com/flow-lsp/flow-lsp/internal/project"
+)
+
+// publisher pushes diagnostics. It works on the latest text only, so edits that come faster than checks are skipped.
+type publisher struct {
+	*server
+	// shown is the snapshot whose diagnostics the editor has, for each open document.
+	shown map[uri.URI]*snapshot
+	// support is the same for the configurations and schemas that open flows use, but that are not open.
+	support map[string]string
+}
+
+func (s *server) publishWhenStale() {
+	p := &publisher{server: s, shown: map[uri.URI]*snapshot{}, support: map[string]string{}}
+	for {
+		select {
+		case <-s.stale:
+			p.publish()
+		case <-s.lifetime.Done():
+			return
+		}
+	}
+}
+
+func (p *publisher) publish() {
+	open := p.workspace.openSnapshots()
+	used := map[string]*project.File{}
+	for _, snap := range open {
+		if snap.kind == project.KindFlow {
+			for _, file := range snap.project().Files() {
+				used[file.Path] = file
+			}
+		}
+	}
+	for address, snap := range p.shown {
+		if !slices.ContainsFunc(open, func(other *snapshot) bool { return other.address == address }) {
+			delete(p.shown, address)
+			p.send(address, nil, nil)
+			if file := used[snap.path]; file != nil {
+				// Closing a file clears its findings, until it changes.
+				p.support[snap.path] = file.Text
+			}
+		}
+	}
+	for _, snap := range open {
+		delete(used, snap.path)
+	}
+	p.publishSupport(used)
+	for _, snap := range open {
+		if p.shown[snap.address] != snap {
+			p.publishDocument(snap)
+		}
+	}
+}
+
+func (p *publisher) publishDocument(snap *snapshot) {
+	if p.client.pullsDiagnostics {
+		p.shown[snap.address] = snap
+		return
+	}
+	defer func() {
+		if failure := recover(); failure != nil {
+			_ = p.panicked(failure)
+		}
+	}()
+	snap.mu.Lock()
+	defer snap.mu.Unlock()
+	items := p.diagnosticsOf(snap)
+	if p.workspace.isCurrent(snap) {
+		p.shown[snap.address] = snap
+		p.send(snap.address, &snap.version, items)
+	}
+}
+
+// publishSupport shows the mistakes of files that are not open, as they explain why an open flow is refused.
+func (p *publisher) publishSupport(used map[string]*project.File) {
+	for path := range p.support {
+		if used[path] == nil {
+			delete(p.support, path)
+			p.send(uri.File(path), nil, nil)
+		}
+	}
+	for path, file := range used {
+		if shown, isShown := p.support[path]; isShown && shown == file.Text || !isShown && len(file.Findings) == 0 {
+			continue
+		}
+		p.support[path] = file.Text
+		snap := newSnapshot(content{address: uri.File(path), text: file.Text}, nil, nil, p.client.unit)
+		snap.file = func() assist.File { return assist.Plain{Found: file.Findings} }
+		p.send(snap.address, nil, p.diagnosticsOf(snap))
+	}
+}
+
+func (p *publisher) send(address uri.URI, version *int32, items []protocol.Diagnostic) {
+	params := &protocol.PublishDiagnosticsParams{URI: address, Diagnostics: append([]protocol.Diagnostic{}, items...)}
+	if version != nil {
+		params.Version = protocol.NewOptional(*version)
+	}
+	p.notify(protocol.MethodTextDocumentPublishDiagnostics, params)
+}
