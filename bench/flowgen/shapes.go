@@ -15,7 +15,7 @@ type Shape struct {
 var Shapes = []Shape{
 	{"statements", func(scale int) string { return Flow(1, 200_000*scale) }},
 	{"locals", func(scale int) string {
-		return framed("$v0 = 0\n" + each(6000*scale, "$v@m = $v@n + 1\n") + "terminate($v" + strconv.Itoa(6000*scale) + ")")
+		return framed("$v" + number(0) + " = 0\n" + each(6000*scale, "$v@m = $v@n + 1\n") + "terminate($v" + number(6000*scale) + ")")
 	}},
 	{"store keys", func(scale int) string { return framed(each(4000*scale, "store k@n @n assert $store.k@n >= 0\n")) }},
 	{"branches over locals", func(scale int) string {
@@ -23,7 +23,7 @@ var Shapes = []Shape{
 	}},
 	{"steps of a secret's route in a loop", func(scale int) string {
 		n := 3000 * scale
-		return framed(each(n+1, "$v@n = 0\n") + "while $params.a max 9 {\nfill { css \"#a\" } $v0\n" + each(n, "$v@n = $v@m\n") + "$v" + strconv.Itoa(n) + " = $secrets.password }")
+		return framed(each(n+1, "$v@n = 0\n") + "while $params.a max 9 {\nfill { css \"#a\" } $v" + number(0) + "\n" + each(n, "$v@n = $v@m\n") + "$v" + number(n) + " = $secrets.password }")
 	}},
 	{"nesting of blocks", func(scale int) string {
 		return framed(strings.Repeat(strings.Repeat("while $params.a max 2 { ", 20*scale)+"store a 1"+strings.Repeat(" }", 20*scale)+"\n", 300))
@@ -53,11 +53,14 @@ var Shapes = []Shape{
 
 func framed(body string) string { return "flow { in billing {\n" + body + "\n} }\n" }
 
-// each repeats a template, with @n counting from 0 and @m from 1.
+// each repeats a template, with @n counting up and @m one ahead of it.
 func each(count int, template string) string {
 	var out strings.Builder
 	for n := range count {
-		out.WriteString(strings.ReplaceAll(strings.ReplaceAll(template, "@n", strconv.Itoa(n)), "@m", strconv.Itoa(n+1)))
+		out.WriteString(strings.ReplaceAll(strings.ReplaceAll(template, "@n", number(n)), "@m", number(n+1)))
 	}
 	return out.String()
 }
+
+// number has six digits at either scale, so that ten times the names are also ten times the bytes.
+func number(n int) string { return strconv.Itoa(100_000 + n) }
