@@ -117,7 +117,7 @@ func (s *server) applyEdit(ctx context.Context, argument protocol.LSPAny) (any, 
 	if err != nil {
 		return nil, err
 	}
-	jsonrpc2.Async(ctx)
+	letNextIn(ctx)
 	_, err = s.conn.Call(ctx, protocol.MethodWorkspaceApplyEdit, &protocol.ApplyWorkspaceEditParams{Edit: *edit}, nil)
 	return nil, err
 }

@@ -19,6 +19,7 @@ var handlers = map[string]handler{
 	protocol.MethodTextDocumentDidClose:               notification((*server).didClose),
 	protocol.MethodWorkspaceDidChangeWatchedFiles:     notification((*server).didChangeWatchedFiles),
 	protocol.MethodWorkspaceDidChangeWorkspaceFolders: notification((*server).didChangeWorkspaceFolders),
+	protocol.MethodCancelRequest:                      notification((*server).cancelRequest),
 	protocol.MethodWindowWorkDoneProgressCancel:       notification((*server).cancelProgress),
 
 	protocol.MethodTextDocumentDiagnostic:          onDocument((*server).diagnostic),
@@ -86,7 +87,7 @@ func onDocument[P any](handle func(*server, context.Context, *snapshot, *P) (any
 		if snap == nil {
 			return handleUnknownFile(params), nil
 		}
-		jsonrpc2.Async(ctx)
+		letNextIn(ctx)
 		snap.mu.Lock()
 		defer snap.mu.Unlock()
 		if err := ctx.Err(); err != nil {

@@ -31,7 +31,7 @@ func (s *server) run(request context.Context, address string, headed bool, token
 	defer s.runs.done.Done()
 	defer s.runs.remove(r)
 	showMarks := s.workspace.beginRun(r.document)
-	jsonrpc2.Async(request)
+	letNextIn(request)
 	s.runChanged()
 
 	progress := s.beginProgress(ctx, r.token, token == nil, "Running "+filepath.Base(snap.path))

@@ -30,7 +30,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) er
 	s := &server{options: options, lifetime: ctx, stop: stop, workspace: newWorkspace(options.Config), stale: make(chan struct{}, 1)}
 	stream := jsonrpc2.NewStream(transport{in, out, stop})
 	s.conn = jsonrpc2.NewConn(tolerantStream{stream}, jsonrpc2.WithCodec(codec{}))
-	s.conn.Go(ctx, protocol.CancelHandler(s.handle))
+	s.conn.Go(ctx, s.handle)
 	go s.publishWhenStale()
 
 	select {
@@ -52,6 +52,7 @@ type server struct {
 	lifetime  context.Context
 	stop      context.CancelCauseFunc
 	workspace *workspace
+	calls     calls
 	runs      runs
 	// client is set once, by `initialize`.
 	client client
@@ -69,8 +70,8 @@ const (
 	shutDown
 )
 
-// handle is given the messages in order. A handler that may take time lets the next one in with [jsonrpc2.Async].
-func (s *server) handle(ctx context.Context, request *jsonrpc2.Request) (result any, err error) {
+// handle is given the messages in order. A handler that may take time lets the next one in with letNextIn.
+func (s *server) handle(wire context.Context, request *jsonrpc2.Request) (result any, err error) {
 	method, isCall := request.Method(), request.IsCall()
 	defer func() {
 		if failure := recover(); failure != nil {
@@ -98,6 +99,11 @@ func (s *server) handle(ctx context.Context, request *jsonrpc2.Request) (result 
 	case !isKnown:
 		return nil, jsonrpc2.Errorf(jsonrpc2.MethodNotFound, "flow-lsp has no method `%s`", method)
 	}
+	if !isCall {
+		return handler(s, s.lifetime, request.Params())
+	}
+	ctx, end := s.calls.begin(s.lifetime, wire, request.ID())
+	defer end()
 	return handler(s, ctx, request.Params())
 }
 

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 
 	"github.com/flow-lsp/flow-lsp/internal/assist"
@@ -60,7 +59,7 @@ const maxWorkspaceSymbols = 500
 
 func (s *server) workspaceSymbols(ctx context.Context, params *protocol.WorkspaceSymbolParams) (any, error) {
 	v := s.workspace.survey()
-	jsonrpc2.Async(ctx)
+	letNextIn(ctx)
 	symbols := []protocol.SymbolInformation{}
 	for snap := range v.under(ctx, v.roots) {
 		headings := slices.Clone(snap.file().Outline())
