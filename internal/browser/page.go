@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
 
 	"github.com/flow-lsp/flow-lsp/internal/browser/devtools"
@@ -111,11 +112,15 @@ func (p *Page) current() *tab {
 	return p.tabs[0]
 }
 
-// liveTab returns the tab to act in.
+// liveTab returns the tab to act in, and brings it to the front: behind another it draws nothing.
 func (p *Page) liveTab() (*tab, error) {
 	p.browser.mu.Lock()
 	defer p.browser.mu.Unlock()
 	if t := p.current(); !t.closed {
+		if p.session.front != t {
+			p.session.front = t
+			devtools.Send(t.target, page.BringToFront, cdp.Empty{})
+		}
 		return t, nil
 	}
 	return nil, fault.New(fault.BrowserClosed, "the tab was closed")

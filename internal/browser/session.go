@@ -41,6 +41,8 @@ type Session struct {
 	// frames keeps those that are gone too, since a download can outlive its frame.
 	frames    map[cdp.FrameID]*frame
 	downloads []*download
+	// front is the tab that was last opened or used.
+	front *tab
 	// origins are those that may have local storage.
 	origins map[string]bool
 }

@@ -110,6 +110,7 @@ func (b *Browser) detach(gone devtools.Target) {
 func (s *Session) newTab(attached devtools.Target, info *target.Info) *tab {
 	t := &tab{session: s, target: attached, url: "about:blank", blank: true, effects: &effects{}}
 	t.main = t.frame(cdp.FrameID(info.TargetID))
+	s.front = t
 	t.ready = s.browser.prepare(attached)
 	size := s.browser.options.Viewport
 	devtools.Send(attached, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{
@@ -139,7 +140,7 @@ func (t *tab) catchUp() {
 func (b *Browser) prepare(attached devtools.Target) func(context.Context) error {
 	enabled := devtools.Send(attached, page.Enable, page.EnableParams{})
 	attachAutomatically(attached, nil)
-	// A tab that believes it has the focus keeps drawing frames and taking input in the background.
+	// A tab that believes it has the focus sends focus events, whichever window has it.
 	devtools.Send(attached, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
 
 	type setting struct {

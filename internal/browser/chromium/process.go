@@ -51,6 +51,8 @@ func (p *Process) start() error {
 	err := errors.Join(commandsErr, repliesErr)
 	if err == nil {
 		adopt(p.cmd, commandsIn, repliesOut)
+		// A crash dump may hold what was typed, so it goes when the profile does.
+		p.cmd.Env = append(os.Environ(), "BREAKPAD_DUMP_LOCATION="+p.profile.dir)
 		p.cmd.Stderr = &p.output
 		p.cmd.WaitDelay = 200 * time.Millisecond // A child of the browser may keep its output open.
 		started := make(chan error)

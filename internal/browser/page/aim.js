@@ -97,8 +97,8 @@ function clickSurfaces(element) {
  * @param {Element} element
  */
 function clickReaches(path, element) {
-  if (path.includes(element.closest("button, a, [role=button], [role=link]") ?? element)) return true;
-  const acting = path.find((at) => at instanceof Element && at.matches("label, a[href], button, input, select, textarea"));
+  if (path.includes(closestTo(element, "button, a, [role=button], [role=link]") ?? element)) return true;
+  const acting = path.find((at) => at instanceof Element && fitsCss(at, "label, a[href], button, input, select, textarea"));
   return clickSurfaces(element).some((surface) => surface === acting);
 }
 
@@ -124,7 +124,7 @@ function centresInView(element) {
 /** @param {PagePoint} point */
 function deepElementAt({ x, y }) {
   let hit = document.elementFromPoint(x, y);
-  while (hit?.shadowRoot) {
+  while (hit?.shadowRoot instanceof ShadowRoot) {
     const root = hit.shadowRoot;
     // Text in a slot counts as its host's, so look at what is drawn under it.
     const inner = root.elementsFromPoint(x, y).find((element) => element.getRootNode() === root);

@@ -20,11 +20,30 @@
 function isVisible(element) {
   const style = getComputedStyle(element);
   if (style.display === "contents") {
-    return [...element.childNodes].some((child) =>
+    return [...builtIn(element, "childNodes")].some((child) =>
       child instanceof Element ? isVisible(child) : child instanceof Text && hasArea(rangeOver(child).getBoundingClientRect()),
     );
   }
   return style.visibility === "visible" && element.checkVisibility() && hasArea(element.getBoundingClientRect());
+}
+
+/**
+ * Element.matches, which a form's control of that name would hide.
+ * @param {Element} element
+ * @param {string} css
+ * @returns {boolean}
+ */
+function fitsCss(element, css) {
+  return Element.prototype.matches.call(element, css);
+}
+
+/**
+ * @param {Element} element
+ * @param {string} css
+ * @returns {Element | null}
+ */
+function closestTo(element, css) {
+  return Element.prototype.closest.call(element, css);
 }
 
 /** @param {DOMRect} box */
@@ -45,7 +64,7 @@ function rangeOver(node) {
  */
 function drawnAncestry(element) {
   const ancestry = [];
-  for (let at = /** @type {Element | null | undefined} */ (element); at; at = at.assignedSlot ?? parentOrHost(at)) {
+  for (let at = /** @type {Element | null | undefined} */ (element); at; at = builtIn(at, "assignedSlot") ?? parentOrHost(at)) {
     ancestry.push(at);
   }
   return ancestry;
@@ -57,8 +76,9 @@ function drawnAncestry(element) {
  * @returns {Element}
  */
 function controlOf(element) {
-  if (element.matches("a, button, input, select, textarea") || isRichText(element)) return element;
-  return element.closest("label")?.control ?? element;
+  if (fitsCss(element, "a, button, input, select, textarea") || isRichText(element)) return element;
+  const label = closestTo(element, "label");
+  return (label instanceof HTMLLabelElement && label.control) || element;
 }
 
 /**
@@ -71,10 +91,10 @@ function isRichText(element) {
 
 /** @param {Element} element */
 function isDisabled(element) {
-  const control = controlOf(element.closest("button, [role=button], [role=checkbox], [role=radio]") ?? element);
-  if (control.matches(":disabled:not(fieldset)")) return true;
-  if (!control.matches("a[href], button, input, select, textarea, option, [role]")) return false;
-  const marked = drawnAncestry(control).find((at) => at.matches("[aria-disabled=true i], [aria-disabled=false i]"));
+  const control = controlOf(closestTo(element, "button, [role=button], [role=checkbox], [role=radio]") ?? element);
+  if (fitsCss(control, ":disabled:not(fieldset)")) return true;
+  if (!fitsCss(control, "a[href], button, input, select, textarea, option, [role]")) return false;
+  const marked = drawnAncestry(control).find((at) => fitsCss(at, "[aria-disabled=true i], [aria-disabled=false i]"));
   return marked?.matches("[aria-disabled=true i]") ?? false;
 }
 
@@ -83,8 +103,8 @@ function isDisabled(element) {
  * @returns {ElementTag}
  */
 function tagOf(element) {
-  const names = ["id", "type", "name", "role", "class"].filter((name) => element.getAttribute(name));
-  return { name: element.localName, attributes: names.slice(0, 2).map((name) => [name, element.getAttribute(name) ?? ""]) };
+  const names = ["id", "type", "name", "role", "class"].filter((name) => attributeText(element, name));
+  return { name: builtIn(element, "localName"), attributes: names.slice(0, 2).map((name) => [name, attributeText(element, name)]) };
 }
 
 /**

@@ -76,7 +76,7 @@ function frameElements() {
  * @returns {boolean}
  */
 function isFrameElement(element) {
-  return element.localName === "iframe" || element.localName === "frame";
+  return builtIn(element, "localName") === "iframe" || builtIn(element, "localName") === "frame";
 }
 
 /**

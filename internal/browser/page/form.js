@@ -58,7 +58,7 @@ function obstacleToFilling(control, origins) {
     ? TEXT_INPUT_TYPES.includes(control.type) || PICKER_EXAMPLES.has(control.type)
     : control instanceof HTMLTextAreaElement || isRichText(control);
   if (!fillable) {
-    const locked = control.matches("[contenteditable=false i], [role=textbox][aria-readonly=true i]");
+    const locked = fitsCss(control, "[contenteditable=false i], [role=textbox][aria-readonly=true i]");
     return obstacleAt(locked ? "read-only" : "not-fillable", control);
   }
   if (origins.length > 0 && !origins.some((allowed) => URL.canParse(allowed) && origin !== "null" && new URL(allowed).origin === origin)) {
@@ -66,7 +66,7 @@ function obstacleToFilling(control, origins) {
   }
   if (!isVisible(control)) return obstacleAt("hidden", control);
   if (isDisabled(control)) return obstacleAt("disabled", control);
-  if (control.matches("input[readonly], textarea[readonly], [role][aria-readonly=true i]")) return obstacleAt("read-only", control);
+  if (fitsCss(control, "input[readonly], textarea[readonly], [role][aria-readonly=true i]")) return obstacleAt("read-only", control);
   return undefined;
 }
 
@@ -206,7 +206,7 @@ function selectOptions(chain, choices) {
     for (const choice of choices) {
       const byValue = options.filter((option) => option.value === choice);
       const fitting = byValue.length > 0 ? byValue : options.filter((option) => normalizeText(option.label) === normalizeText(choice));
-      const option = fitting.find((candidate) => !candidate.matches(":disabled"));
+      const option = fitting.find((candidate) => !fitsCss(candidate, ":disabled"));
       if (!option) {
         const kind = fitting.length > 0 ? "disabled-option" : "no-option";
         return { obstacle: obstacleAt(kind, select, { detail: choice, options: options.map((each) => each.getAttribute("label") ?? each.textContent) }) };
@@ -227,7 +227,7 @@ function selectOptions(chain, choices) {
  */
 function listOptions(chain) {
   return firstSelect(chain, (select) => {
-    const options = [...select.options].filter((option) => !option.matches(":disabled"));
+    const options = [...select.options].filter((option) => !fitsCss(option, ":disabled"));
     if (options.every((option) => option.value === "")) return { obstacle: obstacleAt("no-options", select) };
     return { value: options.map(({ value, label }) => ({ value, label })) };
   });

@@ -8,6 +8,7 @@ const CLICK_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click
  * @property {ChainLink[]} chain empty in a document that the click should only pass through
  * @property {Element} [target]
  * @property {"waiting" | "hit" | "missed"} state
+ * @property {boolean} hovered whether the pointer has come onto the target
  * @property {boolean} outlivedPress whether the target was still there after the page's mousedown handlers
  * @property {(hit: boolean) => void} report
  */
@@ -24,9 +25,9 @@ function guardClick(chain) {
   clickGuard?.report(false);
   for (const type of CLICK_EVENTS) addEventListener(type, judgeClickEvent, true);
   addEventListener("mousedown", notePressHandled);
+  addEventListener("pointermove", noteHover, true);
   return new Promise((report) => {
-    clickGuard = { chain, state: "waiting", outlivedPress: false, report };
-    if (!callbacksRun()) report(true);
+    clickGuard = { chain, state: "waiting", hovered: false, outlivedPress: false, report };
   });
 }
 
@@ -62,6 +63,11 @@ function judgeClickEvent(event) {
   }
 }
 
+/** @param {Event} event */
+function noteHover(event) {
+  if (clickGuard?.target && event.isTrusted) clickGuard.hovered = clickReaches(event.composedPath(), clickGuard.target);
+}
+
 function notePressHandled() {
   if (clickGuard) clickGuard.outlivedPress = clickGuard.target?.isConnected ?? false;
 }
@@ -73,8 +79,8 @@ function notePressHandled() {
 async function endClickGuard() {
   const guard = clickGuard;
   clickGuard = undefined;
-  // No event is seen if the page hides them all, or if the target is a document of its own.
-  guard?.report(guard.target?.matches(":hover, iframe, frame, embed, object") ?? false);
+  // No press is seen if the page hides it, or if the target is a document of its own.
+  guard?.report(guard.hovered || (!!guard.target && fitsCss(guard.target, "iframe, frame, embed, object")));
   await nextTask();
   return { missed: guard?.state === "missed", closing: window === top && closed };
 }

@@ -7,7 +7,7 @@
 function renderedTextOf(element) {
   if (!(element instanceof HTMLElement)) return (element.textContent ?? "").trim();
   // innerText leaves out what a shadow root draws.
-  return (element.shadowRoot || element instanceof HTMLSlotElement ? drawnTextOf(element) : element.innerText).trim();
+  return (builtIn(element, "shadowRoot") || element instanceof HTMLSlotElement ? drawnTextOf(element) : builtIn(element, "innerText")).trim();
 }
 
 /**
@@ -44,7 +44,7 @@ function contentOf(element) {
 function readValues(chain, attribute, all, patient) {
   if (all && patient && document.readyState === "loading") return { obstacle: { kind: "loading" } };
   return firstUsable(chain, (matches) => {
-    const value = (all ? matches : matches.slice(0, 1)).map((element) => (attribute ? element.getAttribute(attribute) : contentOf(element)));
+    const value = (all ? matches : matches.slice(0, 1)).map((element) => (attribute ? Element.prototype.getAttribute.call(element, attribute) : contentOf(element)));
     return value.some(Boolean) ? { value } : { obstacle: obstacleAt(attribute ? "no-attribute" : "empty", matches[0], { detail: attribute }) };
   });
 }

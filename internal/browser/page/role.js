@@ -79,6 +79,7 @@ const NATIVE_ROLE_TAGS = new Map(
  */
 const WITHHELD_ROLES = new Map(
   Object.entries({
+    article: "article",
     aside: "complementary",
     caption: "caption",
     code: "code",
@@ -89,7 +90,7 @@ const WITHHELD_ROLES = new Map(
     input: "textbox",
     ins: "insertion",
     li: "listitem",
-    optgroup: "group",
+    math: "math",
     option: "option",
     p: "paragraph",
     strong: "strong",
@@ -104,6 +105,14 @@ const WITHHELD_ROLES = new Map(
     tr: "row",
   }),
 );
+
+const NAMED_BY_CONTENT = `a, button, input:is([type=button], [type=reset], [type=submit]), h1, h2, h3, h4, h5, h6, td, th, tr,
+  [role=button], [role=cell], [role=heading], [role=link], [role=menuitem], [role=option], [role=row], [role=tab]`;
+
+/** @param {Element} element */
+function isInert(element) {
+  return drawnAncestry(element).some((at) => fitsCss(at, "[inert]")) || (!!document.querySelector("dialog:modal") && !closestTo(element, "dialog:modal"));
+}
 
 /** @param {string} role */
 function canonicalRole(role) {
@@ -131,14 +140,14 @@ function queryRole(role, name) {
  */
 function ariaRoleOf(element) {
   const role = canonicalRole(accessibilityTree.role(element) ?? "");
-  const written = element.getAttribute("role")?.trim().toLowerCase().split(/\s+/)[0];
+  const written = attributeText(element, "role").trim().toLowerCase().split(/\s+/)[0];
   if (written) return role && role !== "generic" ? role : canonicalRole(written);
-  const labelled = element.matches("[aria-label], [aria-labelledby], [title]");
-  if (element.matches("form") && !labelled) return "";
-  if (element.matches("img[alt='']:not([tabindex])") && !labelled) return "presentation";
+  const labelled = fitsCss(element, "[aria-label], [aria-labelledby], [title]");
+  if (fitsCss(element, "form") && !labelled) return "";
+  if (fitsCss(element, "img[alt='']:not([tabindex])") && !labelled) return "presentation";
   if (role && role !== "generic" && role !== "presentation") return role;
-  const owner = element.matches("li, tbody, td, tfoot, th, thead, tr") ? element.closest("menu, ol, table, ul") : null;
-  return owner?.matches("[role=none], [role=presentation]") ? "presentation" : (WITHHELD_ROLES.get(element.localName) ?? role);
+  const owner = fitsCss(element, "li, tbody, td, tfoot, th, thead, tr") ? closestTo(element, "menu, ol, table, ul") : null;
+  return owner?.matches("[role=none], [role=presentation]") ? "presentation" : (WITHHELD_ROLES.get(builtIn(element, "localName")) ?? role);
 }
 
 /**
@@ -148,9 +157,12 @@ function ariaRoleOf(element) {
 function ariaNameOf(element) {
   const name = accessibilityTree.name(element);
   if (name) return name;
-  if (element instanceof HTMLOptionElement || element instanceof HTMLOptGroupElement) return element.label;
+  if (element instanceof HTMLOptionElement) return element.label;
+  if (fitsCss(element, "figure")) return element.querySelector(":scope > figcaption")?.textContent ?? "";
+  // The tree names nothing that is inert or behind a modal dialog, and Playwright does.
+  if (isInert(element)) return givenLabel(element) || (fitsCss(element, NAMED_BY_CONTENT) ? contentOf(element) : "");
   // The tree names a row by its cells only in a grid.
-  return element.matches("tr, [role=row]") ? [...element.children].map(ariaNameOf).join(" ") : "";
+  return fitsCss(element, "tr, [role=row]") ? [...element.children].map(ariaNameOf).join(" ") : "";
 }
 
 /**
@@ -159,11 +171,12 @@ function ariaNameOf(element) {
  */
 function isHiddenFromAssistiveTechnology(element) {
   const ancestry = drawnAncestry(element);
-  if (ancestry.some((at) => at.matches("[aria-hidden=true i]"))) return true;
-  // These have no box of their own, and are shown when what holds them is.
+  if (ancestry.some((at) => fitsCss(at, "[aria-hidden=true i]"))) return true;
+  // An option of a closed list has no box, and is shown when the list is.
+  const listed = fitsCss(element, "select option");
   const boxed = ancestry.find((at) => {
     const { display } = getComputedStyle(at);
-    return display !== "contents" && (display === "none" || !at.matches("select option, select optgroup"));
+    return display !== "contents" && (display === "none" || !(listed && fitsCss(at, "option, optgroup")));
   });
   return !boxed?.checkVisibility() || getComputedStyle(element).visibility !== "visible";
 }

@@ -20,26 +20,18 @@ function watchForChange() {
   });
 }
 
-/** A frame that is sandboxed without scripts runs no timer or listener, even ours. */
-function callbacksRun() {
-  let ran = false;
-  const probe = new Text();
-  probe.addEventListener("probe", () => (ran = true));
-  probe.dispatchEvent(new Event("probe"));
-  return ran;
-}
-
 /**
  * Lets the tasks run that an action queued, such as submitting a form.
  * @returns {Promise<void>}
  */
 async function nextTask() {
-  if (callbacksRun()) await new Promise((resolve) => setTimeout(resolve));
+  // A document that is sandboxed without scripts runs no timer, even ours.
+  if (!matchMedia("(scripting: none)").matches) await new Promise((resolve) => setTimeout(resolve));
 }
 
 /** @returns {Promise<void>} */
 async function nextFrame() {
-  if (callbacksRun()) await new Promise((resolve) => requestAnimationFrame(resolve));
+  await new Promise((resolve) => requestAnimationFrame(resolve));
 }
 
 /**
@@ -48,7 +40,7 @@ async function nextFrame() {
  * @returns {Promise<void>}
  */
 async function nextReadyState(state) {
-  while (document.readyState !== state && document.readyState !== "complete" && callbacksRun()) {
+  while (document.readyState !== state && document.readyState !== "complete") {
     await new Promise((resolve) => document.addEventListener("readystatechange", resolve, { once: true }));
   }
   await nextTask();

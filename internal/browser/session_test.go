@@ -1,0 +1,96 @@
+package browser
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"sync"
+	"testing"
+
+	"github.com/flow-lsp/flow-lsp/internal/fault"
+)
+
+func launch(t *testing.T, options Options) *Browser {
+	t.Helper()
+	options.Path = shared.options.Path
+	b, err := Launch(t.Context(), options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(b.Close)
+	return b
+}
+
+func TestStateCarriesOver(t *testing.T) {
+	first := visitSite(t, routes{
+		"/": func(w http.ResponseWriter, r *http.Request) {
+			_, _ = fmt.Fprintf(w, `<!DOCTYPE HTML>%s<script>log(%q); log(document.cookie); log(localStorage.who)</script>
+				<a href="/in" onclick="localStorage.who = 'Ada'">Sign in</a>`, logged, r.Header.Get("Cookie"))
+		},
+		"/in": func(w http.ResponseWriter, _ *http.Request) {
+			http.SetCookie(w, &http.Cookie{Name: "id", Value: "7", HttpOnly: true})
+			_, _ = io.WriteString(w, `<script>location = location.href.replace("127.0.0.1", "localhost").replace("/in", "/away")</script>`)
+		},
+		"/away": `<h1>Away</h1>`,
+	})
+	first.click(css("a"))
+	first.shows(css("h1"), "Away")
+	// The second pass never visits the origin, and must keep its items all the same.
+	state, err := first.session.State(first.ctx)
+	first.must(err)
+	state, err = visitIn(t, shared, site{url: first.other + "/away"}, state).session.State(first.ctx)
+	first.must(err)
+
+	stored, _ := json.Marshal(state)
+	want := `{"cookies":[{"name":"id","value":"7","domain":"127.0.0.1","path":"/","httpOnly":true}],"localStorage":{"` + first.url + `":{"who":"Ada"}}}`
+	if string(stored) != want {
+		t.Errorf("stored %s", stored)
+	}
+	visitIn(t, shared, first.site, state).shows(theLog, "id=7;;Ada;")
+}
+
+func TestOptionsReachEveryFrame(t *testing.T) {
+	const report = logged + `<script>log([navigator.language, (1.5).toLocaleString(), Intl.DateTimeFormat().resolvedOptions().timeZone, navigator.userAgent.includes("Chrome")])</script>`
+	s := serve(t, routes{"/": report + `<script>log(innerWidth)</script><iframe src="%OTHER%/frame"></iframe>`, "/frame": report})
+	b := launch(t, Options{Viewport: Size{800, 600}, Locale: "de-DE", Timezone: "Asia/Tokyo"})
+	v := visitIn(t, b, s, nil)
+	v.shows(theLog, "de-DE,1,5,Asia/Tokyo,true;800;")
+	v.comesToShow(css("#log", "f0"), "de-DE,1,5,Asia/Tokyo,true;")
+	_, err := v.session.Open(v.ctx, s.url)
+	v.must(err)
+
+	b.update(func() { b.options.Timezone = "Mars/Olympus" })
+	_, err = v.session.Open(v.ctx, s.url)
+	wantFault(t, err, fault.InvalidConfig, "Mars/Olympus")
+}
+
+func TestBrowserMakesNoTrafficOfItsOwn(t *testing.T) {
+	var mu sync.Mutex
+	var asked []string
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		mu.Lock()
+		defer mu.Unlock()
+		asked = append(asked, r.Host)
+		http.Error(w, "refused", http.StatusBadGateway)
+	}))
+	defer proxy.Close()
+	// Chromium sends everything but loopback to a proxy.
+	b := launch(t, Options{Args: []string{"--proxy-server=" + proxy.URL}})
+	v := visitIn(t, b, serve(t, routes{
+		"/":     `<form action="/next"><input name="email"><input name="address"><input type="password"><button>Go</button></form>`,
+		"/next": `<a href="/file">Save</a><img src="http://asked-for.test/">`,
+		"/file": attachment("a.exe", "a"),
+	}), nil)
+	v.must(v.Fill(v.ctx, css("[type=password]"), secret, FillOptions{Typing: true}, ample))
+	v.click(css("button"))
+	_, err := v.Download(v.ctx, css("a"), ample)
+	v.must(err)
+	b.Close()
+	mu.Lock()
+	defer mu.Unlock()
+	if fmt.Sprint(asked) != "[asked-for.test]" {
+		t.Errorf("the proxy was asked for %v", asked)
+	}
+}
