@@ -14,7 +14,7 @@ import (
 	"github.com/flow-lsp/flow-lsp/internal/value"
 )
 
-func (r *run) action(ctx context.Context, stmt *ast.Action) (*value.Value, error) {
+func (r *flowRun) action(ctx context.Context, stmt *ast.Action) (*value.Value, error) {
 	if r.tab == nil {
 		return nil, errOutsidePlatform()
 	}
@@ -49,7 +49,7 @@ func (r *run) action(ctx context.Context, stmt *ast.Action) (*value.Value, error
 }
 
 // enter runs the actions that take a value.
-func (r *run) enter(ctx context.Context, stmt *ast.Action, query selector.Query, timeout time.Duration) (*value.Value, error) {
+func (r *flowRun) enter(ctx context.Context, stmt *ast.Action, query selector.Query, timeout time.Duration) (*value.Value, error) {
 	input, err := r.bind(ctx, stmt.Value)
 	if err != nil {
 		return nil, err
@@ -88,7 +88,7 @@ func (r *run) enter(ctx context.Context, stmt *ast.Action, query selector.Query,
 }
 
 // resolvePaths makes paths absolute, starting from the flow's folder.
-func (r *run) resolvePaths(paths []string) error {
+func (r *flowRun) resolvePaths(paths []string) error {
 	for i, path := range paths {
 		if path == "" {
 			return fault.New(fault.BadValue, "the path to upload is empty")

@@ -1,57 +1,22 @@
 package exec
 
 import (
-	"cmp"
 	"context"
-	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/flow-lsp/flow-lsp/grammar/ast"
-	"github.com/flow-lsp/flow-lsp/internal/fault"
 	"github.com/flow-lsp/flow-lsp/internal/model"
 	"github.com/flow-lsp/flow-lsp/internal/selector"
 	"github.com/flow-lsp/flow-lsp/internal/value"
 )
 
-func (r *run) newModel(mode model.Mode) *model.Model {
-	return &model.Model{
-		Mode:       mode,
-		Recording:  strings.TrimSuffix(r.Path, filepath.Ext(r.Path)) + ".model.json",
-		Endpoint:   r.endpoint,
-		Mask:       r.vault.Mask,
-		OnExchange: func(sent, reply string) { r.events.modelAsked(sent, reply, mode == model.Replay) },
-	}
-}
-
-func (r *run) endpoint(ctx context.Context) (endpoint model.Endpoint, err error) {
-	llm := r.project.Config.LLM
-	// With neither a provider nor an address, the page would go to a server that nobody chose.
-	if llm.Model == "" || llm.Provider == "" && llm.BaseURL == "" {
-		return endpoint, fault.New(fault.ModelError, "no model is configured").
-			WithHint("give `llm` a `provider` and a `model` in flow.config.yaml, or use recorded answers with `--model replay`")
-	}
-	var modelErr, urlErr error
-	endpoint.Provider = llm.Provider
-	endpoint.Model, modelErr = r.vault.Expand("llm.model", llm.Model)
-	endpoint.BaseURL, urlErr = r.expandURL("llm.baseUrl", llm.BaseURL)
-	if err := cmp.Or(modelErr, urlErr); err != nil {
-		return endpoint, fault.New(fault.ModelError, "%v", err) // too late for invalid-config: steps have run
-	}
-	if llm.APIKey != nil {
-		endpoint.Key, err = r.vault.Read(ctx, "llm.apiKey", llm.APIKey)
-		endpoint.Key = strings.TrimSpace(endpoint.Key)
-	}
-	return endpoint, err
-}
-
-func (r *run) consult(ctx context.Context, question model.Question) (value.Value, error) {
+func (r *flowRun) consult(ctx context.Context, question model.Question) (value.Value, error) {
 	defer func() { r.lastAsked = time.Now() }()
 	return r.model.Ask(ctx, question)
 }
 
 // ask is `decide` and `infer`.
-func (r *run) ask(ctx context.Context, expr *ast.Ask) (value.Value, error) {
+func (r *flowRun) ask(ctx context.Context, expr *ast.Ask) (value.Value, error) {
 	prompt, err := r.text(ctx, expr.Prompt)
 	if err != nil {
 		return nil, err
@@ -67,7 +32,7 @@ func (r *run) ask(ctx context.Context, expr *ast.Ask) (value.Value, error) {
 	return r.consult(ctx, question)
 }
 
-func (r *run) datum(ctx context.Context, item ast.Expr) (model.Datum, error) {
+func (r *flowRun) datum(ctx context.Context, item ast.Expr) (model.Datum, error) {
 	if variable, ok := item.(*ast.Variable); ok && variable.Name == "page" {
 		if r.tab == nil {
 			return model.Datum{}, errOutsidePlatform()
@@ -99,7 +64,7 @@ func nameOf(item ast.Expr) string {
 }
 
 // pickOptions replaces each wish with the value of the option that the model takes it to mean.
-func (r *run) pickOptions(ctx context.Context, query selector.Query, wishes []string, timeout time.Duration) error {
+func (r *flowRun) pickOptions(ctx context.Context, query selector.Query, wishes []string, timeout time.Duration) error {
 	options, err := r.tab.page.Options(ctx, query, timeout)
 	if err != nil {
 		return err

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 
-	"github.com/flow-lsp/flow-lsp/grammar/ast"
 	"github.com/flow-lsp/flow-lsp/internal/browser"
 )
 
@@ -16,15 +15,15 @@ type browsing struct {
 	err     error
 }
 
-// startBrowser begins to start one, if the flow has an `in`.
+// startBrowser begins to start one, if the program needs it.
 func (r *run) startBrowser(ctx context.Context) error {
 	state, err := r.loadSession()
-	if err != nil || !holds[*ast.In](r.file) {
+	if err != nil || !r.program.usesBrowser() {
 		return err
 	}
 	options, err := r.browserOptions()
 	if err == nil {
-		err = r.findPlatforms()
+		err = r.program.findSites()
 	}
 	if err == nil {
 		options.Path, err = browser.Find(options.Path)
@@ -37,7 +36,7 @@ func (r *run) startBrowser(ctx context.Context) error {
 	}
 	b := &browsing{ready: make(chan struct{})}
 	r.browser = b
-	sessionOptions := browser.SessionOptions{State: state, OutDir: r.OutDir, OnDialog: r.answerDialog, OnWarning: r.events.warn, Mask: r.vault.Mask}
+	sessionOptions := browser.SessionOptions{State: state, OutDir: r.OutDir, OnDialog: r.program.answerDialog, OnWarning: r.events.warn, Mask: r.vault.Mask}
 	go func() {
 		b.err = guarded(func() (err error) {
 			if b.process, err = browser.Launch(ctx, options); err == nil {
@@ -81,6 +80,15 @@ func (r *run) browserOptions() (browser.Options, error) {
 		options.Args = append(options.Args, expand("args", arg))
 	}
 	return options, errors.Join(failures...)
+}
+
+// openPage opens the tab of a platform, given its name, or that of a runbook, given "".
+func (r *run) openPage(ctx context.Context, _, url string) (*browser.Page, error) {
+	session, err := r.browser.await(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return session.Open(ctx, url)
 }
 
 func (b *browsing) await(ctx context.Context) (*browser.Session, error) {

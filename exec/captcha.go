@@ -11,7 +11,7 @@ import (
 	"github.com/flow-lsp/flow-lsp/internal/selector"
 )
 
-func (r *run) solveCaptcha(ctx context.Context) (err error) {
+func (r *flowRun) solveCaptcha(ctx context.Context) (err error) {
 	if r.tab == nil {
 		return errOutsidePlatform()
 	}
@@ -32,7 +32,7 @@ func (r *run) solveCaptcha(ctx context.Context) (err error) {
 }
 
 // runCaptchaCommand shows the command the page, and enters its answer if it prints one.
-func (r *run) runCaptchaCommand(ctx context.Context) error {
+func (r *flowRun) runCaptchaCommand(ctx context.Context) error {
 	platform, page := r.tab.platform, r.tab.page
 	picture, err := page.Capture(ctx)
 	if err != nil {

@@ -30,7 +30,7 @@ type witness struct {
 	deadline time.Time
 }
 
-func (r *run) test(ctx context.Context, condition ast.Expr, deadline time.Time) (bool, *witness, error) {
+func (r *flowRun) test(ctx context.Context, condition ast.Expr, deadline time.Time) (bool, *witness, error) {
 	seen := &witness{map[ast.Expr]value.Value{}, map[*ast.Selector]selector.Query{}, deadline}
 	r.witness = seen
 	defer func() { r.witness = nil }()
@@ -38,7 +38,7 @@ func (r *run) test(ctx context.Context, condition ast.Expr, deadline time.Time) 
 	return value.Truthy(v), seen, err
 }
 
-func (r *run) assert(ctx context.Context, stmt *ast.Assert) error {
+func (r *flowRun) assert(ctx context.Context, stmt *ast.Assert) error {
 	holds, seen, err := r.test(ctx, stmt.Cond, time.Time{})
 	if holds || err != nil {
 		return err
@@ -46,7 +46,7 @@ func (r *run) assert(ctx context.Context, stmt *ast.Assert) error {
 	return r.withPageText(ctx, stmt.Cond, seen, fault.New(fault.AssertFailed, "this is not true: %s", r.recount(stmt.Cond, seen)))
 }
 
-func (r *run) wait(ctx context.Context, stmt *ast.Wait) error {
+func (r *flowRun) wait(ctx context.Context, stmt *ast.Wait) error {
 	timeout := timeoutOf(stmt.Timeout)
 	deadline := time.Now().Add(timeout)
 	for {
@@ -80,7 +80,7 @@ func (r *run) wait(ctx context.Context, stmt *ast.Wait) error {
 }
 
 // recount writes a condition with the values that it had in place of its operands.
-func (r *run) recount(expr ast.Expr, seen *witness) string {
+func (r *flowRun) recount(expr ast.Expr, seen *witness) string {
 	v, evaluated := seen.values[expr]
 	if !evaluated {
 		return "…"
@@ -110,7 +110,7 @@ func (r *run) recount(expr ast.Expr, seen *witness) string {
 }
 
 // withPageText adds what the page shows where the condition looked and was disappointed.
-func (r *run) withPageText(ctx context.Context, condition ast.Expr, seen *witness, failure *fault.Error) error {
+func (r *flowRun) withPageText(ctx context.Context, condition ast.Expr, seen *witness, failure *fault.Error) error {
 	ast.Inspect(condition, func(node ast.Node) bool {
 		switch expr := node.(type) {
 		case *ast.Not:
@@ -129,7 +129,7 @@ func (r *run) withPageText(ctx context.Context, condition ast.Expr, seen *witnes
 	return failure
 }
 
-func (r *run) hintAbout(ctx context.Context, query selector.Query, failure *fault.Error) {
+func (r *flowRun) hintAbout(ctx context.Context, query selector.Query, failure *fault.Error) {
 	texts, err := r.tab.page.Read(ctx, query, browser.ReadOptions{}, 0)
 	if missing, ok := errors.AsType[*fault.Error](err); ok {
 		failure.Hints = append(failure.Hints, missing.Hints...)

@@ -41,7 +41,7 @@ func (e *expectation) isOpen() bool {
 	}
 }
 
-func (r *run) when(ctx context.Context, stmt *ast.When) error {
+func (r *flowRun) when(ctx context.Context, stmt *ast.When) error {
 	started := time.Now()
 	expected, err := r.expectationOf(ctx, stmt)
 	if err != nil {
@@ -74,7 +74,7 @@ func (r *run) when(ctx context.Context, stmt *ast.When) error {
 	return err
 }
 
-func (r *run) expectationOf(ctx context.Context, stmt *ast.When) (*expectation, error) {
+func (r *flowRun) expectationOf(ctx context.Context, stmt *ast.When) (*expectation, error) {
 	if r.tab == nil {
 		return nil, errOutsidePlatform()
 	}
@@ -107,7 +107,7 @@ func (d *dialogs) expect(e *expectation) (leave func()) {
 }
 
 // answerDialog is called by the browser. A dialog that nothing expects is always dismissed.
-func (r *run) answerDialog(dialog browser.Dialog) browser.Answer {
+func (r *flowRun) answerDialog(dialog browser.Dialog) browser.Answer {
 	r.dialogs.mu.Lock()
 	defer r.dialogs.mu.Unlock()
 	name := fmt.Sprintf("the %s %s", dialog.Type, r.preview(dialog.Message))

@@ -11,7 +11,7 @@ import (
 )
 
 // eval returns the value of an expression, or a failure placed on the smallest part at fault.
-func (r *run) eval(ctx context.Context, expr ast.Expr) (value.Value, error) {
+func (r *flowRun) eval(ctx context.Context, expr ast.Expr) (value.Value, error) {
 	before := r.taint
 	v, err := r.compute(ctx, expr)
 	if err != nil {
@@ -26,7 +26,7 @@ func (r *run) eval(ctx context.Context, expr ast.Expr) (value.Value, error) {
 	return v, nil
 }
 
-func (r *run) compute(ctx context.Context, expr ast.Expr) (value.Value, error) {
+func (r *flowRun) compute(ctx context.Context, expr ast.Expr) (value.Value, error) {
 	switch expr := expr.(type) {
 	case *ast.Null:
 		return nil, nil
@@ -69,7 +69,7 @@ func (r *run) compute(ctx context.Context, expr ast.Expr) (value.Value, error) {
 	return nil, unchecked("this has no value here")
 }
 
-func (r *run) text(ctx context.Context, expr *ast.String) (text string, err error) {
+func (r *flowRun) text(ctx context.Context, expr *ast.String) (text string, err error) {
 	for _, part := range expr.Parts {
 		if part.Hole != nil {
 			v, err := r.eval(ctx, part.Hole)
@@ -85,7 +85,7 @@ func (r *run) text(ctx context.Context, expr *ast.String) (text string, err erro
 	return text, nil
 }
 
-func (r *run) list(ctx context.Context, expr *ast.List) (_ value.Value, err error) {
+func (r *flowRun) list(ctx context.Context, expr *ast.List) (_ value.Value, err error) {
 	items := make([]value.Value, len(expr.Items))
 	for i, item := range expr.Items {
 		if items[i], err = r.eval(ctx, item); err != nil {
@@ -95,7 +95,7 @@ func (r *run) list(ctx context.Context, expr *ast.List) (_ value.Value, err erro
 	return value.NewList(items)
 }
 
-func (r *run) object(ctx context.Context, expr *ast.Object) (value.Value, error) {
+func (r *flowRun) object(ctx context.Context, expr *ast.Object) (value.Value, error) {
 	var fields value.Builder
 	for _, entry := range expr.Entries {
 		v, err := r.eval(ctx, entry.Value)
@@ -109,7 +109,7 @@ func (r *run) object(ctx context.Context, expr *ast.Object) (value.Value, error)
 	return fields.Object(), nil
 }
 
-func (r *run) field(ctx context.Context, expr *ast.Field) (value.Value, error) {
+func (r *flowRun) field(ctx context.Context, expr *ast.Field) (value.Value, error) {
 	if namespace := lazyNamespace(expr.X); namespace != "" {
 		return r.member(ctx, namespace, expr.Name.Text)
 	}
@@ -117,7 +117,7 @@ func (r *run) field(ctx context.Context, expr *ast.Field) (value.Value, error) {
 	return value.Field(v, expr.Name.Text), err
 }
 
-func (r *run) index(ctx context.Context, expr *ast.Index) (v value.Value, err error) {
+func (r *flowRun) index(ctx context.Context, expr *ast.Index) (v value.Value, err error) {
 	namespace := lazyNamespace(expr.X)
 	if namespace == "" {
 		if v, err = r.eval(ctx, expr.X); err != nil {
@@ -131,7 +131,7 @@ func (r *run) index(ctx context.Context, expr *ast.Index) (v value.Value, err er
 	return value.Index(v, index), err
 }
 
-func (r *run) negate(ctx context.Context, expr *ast.Negate) (value.Value, error) {
+func (r *flowRun) negate(ctx context.Context, expr *ast.Negate) (value.Value, error) {
 	x, err := r.eval(ctx, expr.X)
 	if err != nil {
 		return nil, err
@@ -143,7 +143,7 @@ func (r *run) negate(ctx context.Context, expr *ast.Negate) (value.Value, error)
 	return v, nil
 }
 
-func (r *run) binary(ctx context.Context, expr *ast.Binary) (value.Value, error) {
+func (r *flowRun) binary(ctx context.Context, expr *ast.Binary) (value.Value, error) {
 	op := expr.Op.Text
 	x, err := r.eval(ctx, expr.X)
 	if err != nil || op == "and" && !value.Truthy(x) || op == "or" && value.Truthy(x) {
@@ -160,7 +160,7 @@ func (r *run) binary(ctx context.Context, expr *ast.Binary) (value.Value, error)
 	return v, nil
 }
 
-func (r *run) now(ctx context.Context, expr *ast.Now) (value.Value, error) {
+func (r *flowRun) now(ctx context.Context, expr *ast.Now) (value.Value, error) {
 	var call clock.Call
 	for _, argument := range expr.Args {
 		v, err := r.eval(ctx, argument.Value)
@@ -174,10 +174,8 @@ func (r *run) now(ctx context.Context, expr *ast.Now) (value.Value, error) {
 	return call.At(r.clock.Now())
 }
 
-func (r *run) preview(v value.Value) string { return value.Preview(v, r.vault.Mask) }
-
 // describe names a value's kind, and shows it.
-func (r *run) describe(v value.Value) string {
+func (r *flowRun) describe(v value.Value) string {
 	if v == nil {
 		return "null"
 	}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/flow-lsp/flow-lsp/grammar/ast"
 	"github.com/flow-lsp/flow-lsp/internal/browser"
 	"github.com/flow-lsp/flow-lsp/internal/fault"
 	"github.com/flow-lsp/flow-lsp/internal/source"
@@ -15,17 +14,17 @@ import (
 type placed struct {
 	error
 	span source.Span
-	tab  *tab // optional
+	page *browser.Page // optional
 }
 
 func (p *placed) Unwrap() error { return p.error }
 
-// at places a failure on a part of the flow, unless a smaller part has it already.
-func (r *run) at(node ast.Node, err error) error {
+// at places a failure on a part of the file, unless a smaller part has it already.
+func (r *run) at(part interface{ Range() source.Span }, err error) error {
 	if _, done := errors.AsType[*placed](err); err == nil || done {
 		return err
 	}
-	return &placed{err, node.Range(), r.tab}
+	return &placed{err, part.Range(), r.page}
 }
 
 // explain puts a failure into the report, with the page on which it happened.
@@ -43,14 +42,14 @@ func (r *run) explain(ctx context.Context, err error, report *Report) {
 		return
 	}
 	problem.Place = r.events.place(where.span)
-	if where.tab == nil {
+	if where.page == nil {
 		return
 	}
-	problem.URL = where.tab.page.URL()
+	problem.URL = where.page.URL()
 	if !errors.Is(err, browser.ErrUnresponsive) {
 		// The failure is told as well without its picture.
 		_ = guarded(func() (err error) {
-			problem.Screenshot, err = r.saveFailure(ctx, where.tab.page)
+			problem.Screenshot, err = r.saveFailure(ctx, where.page)
 			return err
 		})
 	}

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/flow-lsp/flow-lsp/analysis"
-	"github.com/flow-lsp/flow-lsp/grammar"
 	"github.com/flow-lsp/flow-lsp/internal/fault"
 	"github.com/flow-lsp/flow-lsp/internal/finding"
 	"github.com/flow-lsp/flow-lsp/internal/project"
@@ -22,11 +20,11 @@ type refusal struct {
 
 func (r *refusal) Error() string {
 	first := r.diagnostics[0]
-	return fmt.Sprintf("the flow was not run, as its check found %s; the first is at %s:%d: %s",
+	return fmt.Sprintf("nothing was run, as the check found %s; the first is at %s:%d: %s",
 		report.Count(len(r.diagnostics), "error"), first.File, first.Line, first.Message)
 }
 
-// load reads and checks the flow, with its configuration and schemas, and passes on the check's warnings.
+// load reads and checks the file, with its configuration and schemas.
 func (r *run) load() error {
 	if r.Text == nil {
 		text, err := project.ReadFile(r.Path)
@@ -50,26 +48,21 @@ func (r *run) load() error {
 	r.vault.Guard(r.project.Config)
 	r.events.mask = r.vault.Mask
 
-	r.file = grammar.Parse(*r.Text)
-	flow := &project.File{Path: project.Absolute(r.Path), Text: *r.Text, Findings: analysis.Check(r.file, r.project.Env)}
-	r.events.flow = newPlaces(flow)
-	for _, warning := range problemsIn(flow, finding.Warning) {
+	r.program = newFlowRun(r)
+	return r.program.check()
+}
+
+// admit passes on the warnings of the file's check, and refuses the file if it has errors.
+func (r *run) admit(findings []finding.Finding) error {
+	r.events.source = newPlaces(r.fileWith(findings))
+	for _, warning := range problemsIn(r.fileWith(findings), finding.Warning) {
 		r.events.send(Warned{warning})
 	}
-	if err := refuse(fault.CheckFailed, flow); err != nil {
-		return err
-	}
-	// `rules` and comments can hide any finding, but text that the parser could not read is never run.
-	flow.Findings = nil
-	for _, mistake := range r.file.Mistakes {
-		if code := finding.Code(mistake.Code); code == finding.SyntaxError || code == finding.UnknownStatement {
-			flow.Findings = append(flow.Findings, finding.New(code, mistake.Span, mistake.Message))
-		}
-	}
-	if flow.Findings == nil && r.file.Flow() == nil {
-		return fault.New(fault.CheckFailed, "%s has no `flow { … }` to run", r.Path)
-	}
-	return refuse(fault.CheckFailed, flow)
+	return refuse(fault.CheckFailed, r.fileWith(findings))
+}
+
+func (r *run) fileWith(findings []finding.Finding) *project.File {
+	return &project.File{Path: project.Absolute(r.Path), Text: *r.Text, Findings: findings}
 }
 
 // refuse returns a refusal if the files have errors.

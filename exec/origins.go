@@ -24,7 +24,7 @@ func (t taint) with(platforms ...*config.Platform) taint {
 }
 
 // secret is `$secrets.name`.
-func (r *run) secret(ctx context.Context, name string) (value.Value, error) {
+func (r *flowRun) secret(ctx context.Context, name string) (value.Value, error) {
 	if r.tab == nil {
 		return nil, errOutsidePlatform()
 	}
@@ -38,14 +38,14 @@ func (r *run) secret(ctx context.Context, name string) (value.Value, error) {
 }
 
 // noteEcho taints text from a page if it shows a secret, which could otherwise be typed anywhere.
-func (r *run) noteEcho(text string) {
+func (r *flowRun) noteEcho(text string) {
 	if platform := r.tab.platform; len(platform.Origins) > 0 && r.vault.Mask(text) != text {
 		r.taint = r.taint.with(platform)
 	}
 }
 
 // allowedOrigins returns where a value may be typed, or nil for anywhere.
-func (r *run) allowedOrigins(tainted taint) (allowed []string, err error) {
+func (r *flowRun) allowedOrigins(tainted taint) (allowed []string, err error) {
 	for i, platform := range tainted {
 		var origins []string
 		if local := r.tabs[platform.Name].localOrigin; local != "" {

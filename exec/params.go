@@ -14,7 +14,7 @@ import (
 )
 
 // params returns the run's input with the schema's defaults, once it fits the schema.
-func (r *run) params() (value.Value, error) {
+func (r *flowRun) params() (value.Value, error) {
 	given, err := r.paramsObject()
 	if err != nil {
 		return nil, err
@@ -112,7 +112,7 @@ func typed(text string, types []string) (value.Value, error) {
 }
 
 // checkStore holds the store to its schema.
-func (r *run) checkStore() error {
+func (r *flowRun) checkStore() error {
 	if r.project.Store == nil {
 		return nil
 	}

@@ -2,8 +2,6 @@ package exec
 
 import (
 	"context"
-	"net/url"
-	"strings"
 
 	"github.com/flow-lsp/flow-lsp/grammar/ast"
 	"github.com/flow-lsp/flow-lsp/internal/browser"
@@ -23,30 +21,32 @@ type tab struct {
 
 func errOutsidePlatform() error { return unchecked("this needs an `in` around it") }
 
-func (r *run) in(ctx context.Context, stmt *ast.In) error {
+func (r *flowRun) in(ctx context.Context, stmt *ast.In) error {
 	entered, err := r.tabOf(stmt.Platform.Text)
 	if err == nil && entered.page == nil {
-		var session *browser.Session
-		if session, err = r.browser.await(ctx); err == nil {
-			entered.page, err = session.Open(ctx, entered.url)
-		}
+		entered.page, err = r.openPage(ctx, entered.platform.Name, entered.url)
 	}
-	outer := r.tab
-	defer func() { r.tab = outer }()
+	defer r.enterTab(r.tab)
 	if err != nil {
-		r.tab = nil // the outer block's page would explain nothing
+		r.enterTab(nil) // the outer block's page would explain nothing
 		head, _ := headOf(r.file.Text, stmt)
 		if ctx.Err() != nil {
 			err = context.Cause(ctx)
 		}
 		return r.at(head, err)
 	}
-	r.tab = entered
+	r.enterTab(entered)
 	return r.block(ctx, stmt.Body, nil)
 }
 
+func (r *flowRun) enterTab(entered *tab) {
+	if r.tab, r.page = entered, nil; entered != nil {
+		r.page = entered.page
+	}
+}
+
 // tabOf works out where a platform is, and serves it if it is local. It opens nothing.
-func (r *run) tabOf(name string) (*tab, error) {
+func (r *flowRun) tabOf(name string) (*tab, error) {
 	if known := r.tabs[name]; known != nil {
 		return known, nil
 	}
@@ -61,9 +61,8 @@ func (r *run) tabOf(name string) (*tab, error) {
 		return nil, err
 	}
 	found := &tab{platform: platform, url: address}
-	if strings.HasPrefix(address, "./") || strings.HasPrefix(address, "../") {
-		// Storage belongs to an origin, so a kept session needs the same port each time.
-		if found.url, err = r.sites.serve(r.project.Dir, address, r.Session != ""); err != nil {
+	if isLocal(address) {
+		if found.url, err = r.serveLocal(r.project.Dir, address); err != nil {
 			return nil, fault.New(fault.InvalidConfig, "`%s` cannot be served: %v", key, err)
 		}
 		found.localOrigin = originOf(found.url)
@@ -74,18 +73,8 @@ func (r *run) tabOf(name string) (*tab, error) {
 	return found, nil
 }
 
-// expandURL fills in an address of the configuration. A password in it is a secret like any other.
-func (r *run) expandURL(key, written string) (string, error) {
-	address, err := r.vault.Expand(key, written)
-	if parsed, err := url.Parse(address); err == nil {
-		password, _ := parsed.User.Password()
-		r.vault.Add(password)
-	}
-	return address, err
-}
-
-// findPlatforms looks up those that the flow is sure to enter, so that a bad address stops it before it has done anything.
-func (r *run) findPlatforms() error {
+// findSites looks up the platforms that the flow is sure to enter, so that a bad address stops it before it has done anything.
+func (r *flowRun) findSites() error {
 	for _, stmt := range r.file.Flow().Body.Stmts {
 		if in, ok := stmt.(*ast.In); ok {
 			if _, err := r.tabOf(in.Platform.Text); err != nil {

@@ -11,7 +11,7 @@ import (
 )
 
 // query fills the holes of a selector. Once it has succeeded, there is a tab.
-func (r *run) query(ctx context.Context, from *ast.Selector) (query selector.Query, err error) {
+func (r *flowRun) query(ctx context.Context, from *ast.Selector) (query selector.Query, err error) {
 	if r.tab == nil {
 		return query, errOutsidePlatform()
 	}
@@ -41,7 +41,7 @@ func (r *run) query(ctx context.Context, from *ast.Selector) (query selector.Que
 	return query, nil
 }
 
-func (r *run) selectorText(ctx context.Context, kind selector.Kind, from *ast.String) (string, error) {
+func (r *flowRun) selectorText(ctx context.Context, kind selector.Kind, from *ast.String) (string, error) {
 	if text, ok := from.Constant(); ok {
 		return text, nil
 	}
@@ -79,6 +79,6 @@ func (r *run) selectorText(ctx context.Context, kind selector.Kind, from *ast.St
 	return css, nil
 }
 
-func (r *run) errNull(expr ast.Expr, what string) error {
+func (r *flowRun) errNull(expr ast.Expr, what string) error {
 	return r.at(expr, fault.New(fault.BadValue, "%s is null", what).WithHint("a missing param, field or index reads as null"))
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/flow-lsp/flow-lsp/internal/value"
 )
 
-func (r *run) presence(ctx context.Context, expr *ast.Presence) (value.Value, error) {
+func (r *flowRun) presence(ctx context.Context, expr *ast.Presence) (value.Value, error) {
 	query, err := r.query(ctx, expr.Selector)
 	if err != nil {
 		return nil, err
@@ -24,7 +24,7 @@ func (r *run) presence(ctx context.Context, expr *ast.Presence) (value.Value, er
 }
 
 // look asks the page once. In a `wait`, a page that is busy or still loading has until the deadline to answer.
-func (r *run) look(ask func() (bool, error)) (value.Value, error) {
+func (r *flowRun) look(ask func() (bool, error)) (value.Value, error) {
 	for {
 		answer, err := ask()
 		if !errors.Is(err, browser.ErrUnresponsive) || r.witness == nil || time.Now().After(r.witness.deadline) {
@@ -33,7 +33,7 @@ func (r *run) look(ask func() (bool, error)) (value.Value, error) {
 	}
 }
 
-func (r *run) contains(ctx context.Context, expr *ast.Contains) (_ value.Value, err error) {
+func (r *flowRun) contains(ctx context.Context, expr *ast.Contains) (_ value.Value, err error) {
 	var caseSensitive value.Value
 	if expr.CaseSensitive != nil {
 		if caseSensitive, err = r.eval(ctx, expr.CaseSensitive); err != nil {
@@ -56,7 +56,7 @@ func (r *run) contains(ctx context.Context, expr *ast.Contains) (_ value.Value, 
 	})
 }
 
-func (r *run) extract(ctx context.Context, expr *ast.Extract) (value.Value, error) {
+func (r *flowRun) extract(ctx context.Context, expr *ast.Extract) (value.Value, error) {
 	query, err := r.query(ctx, expr.Selector)
 	if err != nil {
 		return nil, err
@@ -107,7 +107,7 @@ func templateOf(format *ast.Template) (*value.Template, error) {
 }
 
 // itemsOf turns what was read into values, split by the template if there is one.
-func (r *run) itemsOf(texts []*string, template *value.Template) ([]value.Value, error) {
+func (r *flowRun) itemsOf(texts []*string, template *value.Template) ([]value.Value, error) {
 	items := make([]value.Value, len(texts))
 	for i, text := range texts {
 		if text == nil {

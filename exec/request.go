@@ -8,7 +8,7 @@ import (
 
 // Request says what to run, and how. Only Path is required.
 type Request struct {
-	// Path is the flow's file. Its folder decides the configuration, the schemas, and where uploads start.
+	// Path is the flow or the runbook. Its folder decides the configuration, the schemas, and where uploads start.
 	Path string
 	// Text, unless it is nil, is run in place of what the file holds.
 	Text *string
@@ -40,4 +40,28 @@ type Request struct {
 	// Ask shows a person the message, and returns once they have done what it says, or ctx has ended.
 	// Without it, nobody is there to solve a captcha.
 	Ask func(ctx context.Context, message string) error
+
+	// The fields from here on are for runbooks.
+
+	// SecretsFile names a flat JSON object of values that override variables, and are masked.
+	SecretsFile string
+	// ContextFile names the text in which the model finds the values of `context` variables.
+	ContextFile string
+	// StepDelay, unless it is nil, replaces the runbook's `pauseBetweenSteps`.
+	StepDelay *time.Duration
+	// Confirm asks a person about a step that has `requiresConfirmation`. Without it, the run fails there.
+	Confirm func(ctx context.Context, message string) (Decision, error)
+	// Input asks a person for the value of a `prompt` variable; "" means that none was given.
+	// What is typed for a sensitive one should not be shown.
+	Input func(ctx context.Context, message string, sensitive bool) (string, error)
 }
+
+// Decision is a person's answer to a confirmation.
+type Decision string
+
+// Abort ends the run as cancelled.
+const (
+	Approve Decision = "approve"
+	Skip    Decision = "skip"
+	Abort   Decision = "abort"
+)

@@ -1,17 +1,15 @@
-// Package exec runs flows. It prints nothing: all that there is to show comes as events.
+// Package exec runs flows and runbooks. It prints nothing: all that there is to show comes as events.
 package exec
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
-	"fmt"
-	"path/filepath"
 	"strings"
 	"time"
 
-	"github.com/flow-lsp/flow-lsp/grammar/ast"
+	"github.com/flow-lsp/flow-lsp/internal/browser"
 	"github.com/flow-lsp/flow-lsp/internal/clock"
+	"github.com/flow-lsp/flow-lsp/internal/control"
 	"github.com/flow-lsp/flow-lsp/internal/fault"
 	"github.com/flow-lsp/flow-lsp/internal/model"
 	"github.com/flow-lsp/flow-lsp/internal/project"
@@ -19,42 +17,46 @@ import (
 	"github.com/flow-lsp/flow-lsp/internal/value"
 )
 
-// run is the state of one call of Run.
+// run is the state of one call of Run that is the same for either language.
 type run struct {
 	Request
 	id      string
 	clock   clock.Clock
 	events  *stream
+	hooks   control.Hooks
 	project *project.Project
-	file    *ast.File
 	vault   *secret.Vault
 	model   *model.Model
+	program program
 	// abort ends the run from any goroutine, with the failure that it is given.
 	abort context.CancelCauseFunc
 
-	// given holds `$params`, `$metadata` and `$context`.
-	given  map[string]value.Value
-	scopes []map[string]binding
-	store  value.Builder
-	// storeTaints has the taint of each key of the store, and taint that of what is being evaluated.
-	storeTaints map[string]taint
-	taint       taint
-	// witness is set while a condition is evaluated that may have to be explained.
-	witness *witness
-	// lastAsked is when the model last answered.
-	lastAsked time.Time
-	joiner    value.Joiner
-	depth     int
-
-	browser *browsing
-	sites   sites
-	tabs    map[string]*tab
-	// tab is that of the innermost `in`, or nil.
-	tab     *tab
-	dialogs dialogs
+	// depth counts the steps that are running.
+	depth        int
+	stepFinished bool
+	browser      *browsing
+	sites        sites
+	// page is where the steps act at present, or nil.
+	page *browser.Page
 }
 
-// Run checks a flow and, if it has no errors, runs it until it ends or ctx does. Whatever
+// program is the part of a run that depends on its language. The methods are in the order of their use.
+type program interface {
+	// check reads the text, and gives its findings to admit.
+	check() error
+	readInput(ctx context.Context) error
+	usesBrowser() bool
+	// findSites fails for an address that is sure to be needed and cannot be opened.
+	findSites() error
+	// play takes each step through runStep, and returns the result.
+	play(ctx context.Context) (value.Value, error)
+	// answerDialog is called by the browser, on another goroutine.
+	answerDialog(dialog browser.Dialog) browser.Answer
+	// stored is what the run has gathered so far.
+	stored() *value.Object
+}
+
+// Run checks a flow or a runbook and, if it has no errors, runs it until it ends or ctx does. Whatever
 // goes wrong is in the report, and no browser or server is left running.
 //
 // Unless listen is nil, it is told of each event in order, never from two goroutines at once.
@@ -63,23 +65,25 @@ func Run(ctx context.Context, request Request, listen func(Event)) *Report {
 	steps, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
 	r := &run{
-		Request:     request,
-		id:          strings.ToLower(rand.Text()[:12]),
-		clock:       clock.Clock{Pinned: request.Now},
-		abort:       abort,
-		storeTaints: map[string]taint{},
-		tabs:        map[string]*tab{},
+		Request: request,
+		id:      strings.ToLower(rand.Text()[:12]),
+		clock:   clock.Clock{Pinned: request.Now},
+		abort:   abort,
+		hooks:   control.From(ctx),
 	}
 	r.events = newStream(listen, abort)
 
 	var result value.Value
 	err := guarded(func() (err error) {
 		if err = r.prepare(steps); err == nil {
-			result, err = r.flow(steps)
+			result, err = r.program.play(steps)
 		}
 		return err
 	})
-	report := &Report{Status: Passed, Result: value.JSON(result), Store: value.JSON(r.store.Object())}
+	report := &Report{Status: Passed, Result: value.JSON(result), Store: []byte("{}")}
+	if r.program != nil {
+		report.Store = value.JSON(r.program.stored())
+	}
 	switch {
 	case err != nil && ctx.Err() != nil:
 		report.Status = Cancelled
@@ -111,30 +115,13 @@ func (r *run) prepare(ctx context.Context) error {
 	if err := r.load(); err != nil {
 		return err
 	}
-	mode := model.Mode(cmp.Or(r.Model, string(model.Live)))
-	if mode != model.Live && mode != model.Record && mode != model.Replay {
-		return fault.New(fault.InvalidParams, "the model's mode must be `live`, `record` or `replay`, not `%s`", mode)
-	}
-	r.model = r.newModel(mode)
-	params, err := r.params()
-	if err != nil {
+	if err := r.prepareModel(); err != nil {
 		return err
 	}
-	metadata, err := textFields(r.Metadata)
-	if err != nil {
-		return fault.New(fault.InvalidParams, "the metadata cannot be used: %v", err)
+	if err := r.program.readInput(ctx); err != nil {
+		return err
 	}
-	about, err := textFields(map[string]string{"startTime": clock.ISO(r.clock.Now()), "runId": r.id, "flow": filepath.Base(r.Path)})
-	if err != nil {
-		return fmt.Errorf("making $context: %w", err)
-	}
-	r.given = map[string]value.Value{"params": params, "metadata": metadata, "context": about}
 	return r.startBrowser(ctx)
 }
 
-func textFields(fields map[string]string) (value.Value, error) {
-	if fields == nil {
-		return &value.Object{}, nil
-	}
-	return value.From(fields)
-}
+func (r *run) preview(v value.Value) string { return value.Preview(v, r.vault.Mask) }

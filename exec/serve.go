@@ -27,6 +27,15 @@ type site struct {
 	port   int
 }
 
+func isLocal(address string) bool {
+	return strings.HasPrefix(address, "./") || strings.HasPrefix(address, "../")
+}
+
+func (r *run) serveLocal(dir, address string) (string, error) {
+	// Storage belongs to an origin, so a kept session needs the same port each time.
+	return r.sites.serve(dir, address, r.Session != "")
+}
+
 // serve returns the URL of a folder or an HTML file, given from dir and perhaps with a query.
 func (s *sites) serve(dir, address string, steadyPort bool) (string, error) {
 	var suffix string

@@ -3,9 +3,9 @@ package exec
 import (
 	"context"
 	"errors"
-	"time"
 
 	"github.com/flow-lsp/flow-lsp/grammar/ast"
+	"github.com/flow-lsp/flow-lsp/internal/control"
 	"github.com/flow-lsp/flow-lsp/internal/fault"
 	"github.com/flow-lsp/flow-lsp/internal/value"
 )
@@ -21,8 +21,7 @@ type jump struct {
 
 func (*jump) Error() string { return "`break` has no `while` around it" }
 
-// flow runs every step, and returns the result.
-func (r *run) flow(ctx context.Context) (value.Value, error) {
+func (r *flowRun) play(ctx context.Context) (value.Value, error) {
 	flow := r.file.Flow()
 	err := r.block(ctx, flow.Body, nil)
 	end, jumped := err.(*jump) //nolint:errorlint // a jump is never wrapped
@@ -45,13 +44,13 @@ func (r *run) flow(ctx context.Context) (value.Value, error) {
 func unchecked(message string) error { return fault.New(fault.BadValue, "%s", message) }
 
 // block runs statements in a scope of their own, which starts with the given locals.
-func (r *run) block(ctx context.Context, block *ast.Block, locals map[string]binding) error {
+func (r *flowRun) block(ctx context.Context, block *ast.Block, locals map[string]binding) error {
 	r.scopes = append(r.scopes, locals)
 	defer func() { r.scopes = r.scopes[:len(r.scopes)-1] }()
 	return r.steps(ctx, block.Stmts)
 }
 
-func (r *run) steps(ctx context.Context, stmts []ast.Stmt) error {
+func (r *flowRun) steps(ctx context.Context, stmts []ast.Stmt) error {
 	for _, stmt := range stmts {
 		if err := r.step(ctx, stmt); err != nil {
 			return err
@@ -60,37 +59,14 @@ func (r *run) steps(ctx context.Context, stmts []ast.Stmt) error {
 	return context.Cause(ctx)
 }
 
-// step runs one statement between its two events.
-func (r *run) step(ctx context.Context, stmt ast.Stmt) error {
+func (r *flowRun) step(ctx context.Context, stmt ast.Stmt) error {
 	head, hasBody := headOf(r.file.Text, stmt)
-	if err := context.Cause(ctx); err != nil {
-		return r.at(head, err)
-	}
-	finish, started := r.events.startStep(head, r.depth, hasBody), time.Now()
-	r.depth++
-	shown, err := r.statement(ctx, stmt)
-	r.depth--
-
-	event := StepFinished{Status: Passed, Duration: time.Since(started)}
-	if shown != nil && r.events.listen != nil {
-		event.Value = r.preview(*shown)
-	}
-	_, jumped := errors.AsType[*jump](err)
-	if cause := context.Cause(ctx); cause != nil && !errors.Is(err, cause) {
-		err, jumped = cause, false // the step only saw that it was stopped
-	}
-	if err != nil && !jumped {
-		err, event.Status = r.at(head, err), Failed
-		if ctx.Err() != nil && fault.CodeOf(err) == "" {
-			event.Status = Cancelled
-		}
-	}
-	finish(event)
-	return err
+	step := control.Step{Whole: stmt.Range(), Head: head, HasBody: hasBody}
+	return r.runStep(ctx, step, func() (*value.Value, error) { return r.statement(ctx, stmt) })
 }
 
 // statement does what a statement says, and returns the value, if any, that its event shows.
-func (r *run) statement(ctx context.Context, stmt ast.Stmt) (*value.Value, error) {
+func (r *flowRun) statement(ctx context.Context, stmt ast.Stmt) (*value.Value, error) {
 	switch stmt := stmt.(type) {
 	case *ast.Assign:
 		return r.assign(ctx, stmt)
@@ -122,7 +98,7 @@ func (r *run) statement(ctx context.Context, stmt ast.Stmt) (*value.Value, error
 	return nil, unchecked("this statement cannot be run here")
 }
 
-func (r *run) branch(ctx context.Context, stmt *ast.If) (*value.Value, error) {
+func (r *flowRun) branch(ctx context.Context, stmt *ast.If) (*value.Value, error) {
 	condition, err := r.eval(ctx, stmt.Cond)
 	if err != nil {
 		return nil, err
@@ -141,7 +117,7 @@ func (r *run) branch(ctx context.Context, stmt *ast.If) (*value.Value, error) {
 	return new(value.Value(taken)), err
 }
 
-func (r *run) forEach(ctx context.Context, stmt *ast.For) error {
+func (r *flowRun) forEach(ctx context.Context, stmt *ast.For) error {
 	over, err := r.bind(ctx, stmt.List)
 	if err != nil {
 		return err
@@ -158,7 +134,7 @@ func (r *run) forEach(ctx context.Context, stmt *ast.For) error {
 	return nil
 }
 
-func (r *run) while(ctx context.Context, stmt *ast.While) error {
+func (r *flowRun) while(ctx context.Context, stmt *ast.While) error {
 	limit := int(limitOf(stmt.Max, maxPasses, maxPasses))
 	for pass := 0; pass < limit || stmt.Max == nil; pass++ {
 		condition, err := r.eval(ctx, stmt.Cond)
@@ -179,7 +155,7 @@ func (r *run) while(ctx context.Context, stmt *ast.While) error {
 	return nil
 }
 
-func (r *run) terminate(ctx context.Context, stmt *ast.Terminate) (*value.Value, error) {
+func (r *flowRun) terminate(ctx context.Context, stmt *ast.Terminate) (*value.Value, error) {
 	if stmt.Value == nil {
 		return nil, &jump{terminates: true}
 	}

@@ -13,9 +13,9 @@ import (
 type stream struct {
 	listen func(Event)
 	abort  context.CancelCauseFunc
-	// flow and mask are set before any other goroutine starts.
-	flow *places
-	mask func(string) string
+	// source and mask are set before any other goroutine starts.
+	source *places
+	mask   func(string) string
 
 	mu sync.Mutex
 	// current is the step that is running, which is where warnings are placed.
@@ -68,7 +68,7 @@ func (s *stream) send(event Event) {
 func (s *stream) startStep(head source.Span, depth int, hasBody bool) (finish func(StepFinished)) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	step, outer := Step{s.flow.of(head), depth, hasBody}, s.current
+	step, outer := Step{s.source.of(head), depth, hasBody}, s.current
 	s.current = head
 	s.emit(StepStarted{step})
 	return func(event StepFinished) {
@@ -90,7 +90,7 @@ func (s *stream) warn(code fault.Code, message string) {
 	s.warned[key] = true
 	problem := Problem{Code: string(code), Message: message}
 	if s.current.End > 0 {
-		problem.Place = s.flow.inLine(s.current)
+		problem.Place = s.source.inLine(s.current)
 	}
 	s.emit(Warned{problem})
 }
@@ -98,13 +98,13 @@ func (s *stream) warn(code fault.Code, message string) {
 func (s *stream) modelAsked(sent, reply string, replayed bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.emit(ModelAsked{s.flow.of(s.current), sent, reply, replayed})
+	s.emit(ModelAsked{s.source.of(s.current), sent, reply, replayed})
 }
 
 func (s *stream) place(span source.Span) Place {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.flow.inLine(span)
+	return s.source.inLine(span)
 }
 
 func (s *stream) finish(report *Report) {

@@ -17,13 +17,13 @@ type binding struct {
 }
 
 // bind evaluates an expression, and notes the secrets that it touches.
-func (r *run) bind(ctx context.Context, expr ast.Expr) (binding, error) {
+func (r *flowRun) bind(ctx context.Context, expr ast.Expr) (binding, error) {
 	r.taint = nil
 	v, err := r.eval(ctx, expr)
 	return binding{v, r.taint}, err
 }
 
-func (r *run) assign(ctx context.Context, stmt *ast.Assign) (*value.Value, error) {
+func (r *flowRun) assign(ctx context.Context, stmt *ast.Assign) (*value.Value, error) {
 	target, ok := stmt.Target.(*ast.Variable)
 	if !ok {
 		return nil, unchecked("only a local can be assigned")
@@ -45,7 +45,7 @@ func (r *run) assign(ctx context.Context, stmt *ast.Assign) (*value.Value, error
 }
 
 // scopeOf returns the nearest scope that has a local, or nil.
-func (r *run) scopeOf(name string) map[string]binding {
+func (r *flowRun) scopeOf(name string) map[string]binding {
 	for _, scope := range slices.Backward(r.scopes) {
 		if _, ok := scope[name]; ok {
 			return scope
@@ -54,7 +54,7 @@ func (r *run) scopeOf(name string) map[string]binding {
 	return nil
 }
 
-func (r *run) storeValue(ctx context.Context, stmt *ast.Store) (*value.Value, error) {
+func (r *flowRun) storeValue(ctx context.Context, stmt *ast.Store) (*value.Value, error) {
 	bound, err := r.bind(ctx, stmt.Value)
 	if err == nil {
 		err = r.store.Set(stmt.Key.Text, bound.value)
@@ -67,7 +67,7 @@ func (r *run) storeValue(ctx context.Context, stmt *ast.Store) (*value.Value, er
 }
 
 // variable returns all that a variable holds.
-func (r *run) variable(ctx context.Context, name string) (value.Value, error) {
+func (r *flowRun) variable(ctx context.Context, name string) (value.Value, error) {
 	if given, ok := r.given[name]; ok {
 		return given, nil
 	}
@@ -107,7 +107,7 @@ func lazyNamespace(expr ast.Expr) string {
 }
 
 // member reads one field of a lazy namespace, and none of the others.
-func (r *run) member(ctx context.Context, namespace, name string) (value.Value, error) {
+func (r *flowRun) member(ctx context.Context, namespace, name string) (value.Value, error) {
 	switch namespace {
 	case "secrets":
 		return r.secret(ctx, name)
@@ -126,7 +126,7 @@ func (r *run) member(ctx context.Context, namespace, name string) (value.Value, 
 	return r.store.Get(name), nil
 }
 
-func (r *run) gather(ctx context.Context, namespace string, names []string) (value.Value, error) {
+func (r *flowRun) gather(ctx context.Context, namespace string, names []string) (value.Value, error) {
 	var fields value.Builder
 	for _, name := range names {
 		v, err := r.member(ctx, namespace, name)
@@ -141,7 +141,7 @@ func (r *run) gather(ctx context.Context, namespace string, names []string) (val
 }
 
 // expandSetting returns a copy of a setting with `${NAME}` filled in at any depth.
-func (r *run) expandSetting(key string, setting any) (_ any, err error) {
+func (r *flowRun) expandSetting(key string, setting any) (_ any, err error) {
 	switch setting := setting.(type) {
 	case string:
 		return r.vault.Expand(key, setting)

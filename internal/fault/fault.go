@@ -19,24 +19,25 @@ const (
 
 // Failures of a step.
 const (
-	Timeout            Code = "timeout"
-	AssertFailed       Code = "assert-failed"
-	BadValue           Code = "bad-value"
-	BadHoleValue       Code = "bad-hole-value"
-	WrongElement       Code = "wrong-element"
-	FormatMismatch     Code = "format-mismatch"
-	LoopLimit          Code = "loop-limit"
-	DialogMissing      Code = "dialog-missing"
-	DialogUnexpected   Code = "dialog-unexpected"
-	MissingSecret      Code = "missing-secret"
-	InvalidStore       Code = "invalid-store"
-	NavigationFailed   Code = "navigation-failed"
-	DownloadFailed     Code = "download-failed"
-	ModelError         Code = "model-error"
-	CaptchaUnavailable Code = "captcha-unavailable"
-	BrowserClosed      Code = "browser-closed"
-	ScriptError        Code = "script-error"
-	CaptureFailed      Code = "capture-failed"
+	Timeout              Code = "timeout"
+	AssertFailed         Code = "assert-failed"
+	BadValue             Code = "bad-value"
+	BadHoleValue         Code = "bad-hole-value"
+	WrongElement         Code = "wrong-element"
+	FormatMismatch       Code = "format-mismatch"
+	LoopLimit            Code = "loop-limit"
+	DialogMissing        Code = "dialog-missing"
+	DialogUnexpected     Code = "dialog-unexpected"
+	MissingSecret        Code = "missing-secret"
+	InvalidStore         Code = "invalid-store"
+	NavigationFailed     Code = "navigation-failed"
+	DownloadFailed       Code = "download-failed"
+	ModelError           Code = "model-error"
+	CaptchaUnavailable   Code = "captcha-unavailable"
+	BrowserClosed        Code = "browser-closed"
+	ScriptError          Code = "script-error"
+	CaptureFailed        Code = "capture-failed"
+	ConfirmationRequired Code = "confirmation-required"
 	// Internal is a bug of ours, not of the flow.
 	Internal Code = "internal-error"
 )
@@ -45,6 +46,7 @@ const (
 const (
 	AmbiguousSelector Code = "ambiguous-selector"
 	DialogDismissed   Code = "dialog-dismissed"
+	PositionUsed      Code = "position-used"
 	SessionNotSaved   Code = "session-not-saved"
 )
 

@@ -26,6 +26,10 @@ func FillCSS(parts []Part) (string, error) {
 			return "", err
 		}
 	}
+	// A value may be a legal word and still be out of place, as `x` is in :nth-child(x).
+	if _, err := CompileCSS(string(f.css)); err != nil && CheckCSS(parts) == nil {
+		return "", fault.New(fault.BadHoleValue, "with this value in its hole, the selector is not valid CSS")
+	}
 	return string(f.css), nil
 }
 

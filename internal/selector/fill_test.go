@@ -63,6 +63,14 @@ func TestFillCSSRefusesSyntaxOutsideQuotes(t *testing.T) {
 	}
 }
 
+func TestFillCSSRefusesAWordThatIsOutOfPlace(t *testing.T) {
+	for template, value := range map[string]string{`li:nth-child(§)`: "secret", `:nth-match(a, §)`: "0", `ul §`: "7"} {
+		if _, err := fill(template, value); fault.CodeOf(err) != fault.BadHoleValue {
+			t.Errorf("%s with %q: got %v", template, value, err)
+		}
+	}
+}
+
 // checkStaysText fills holes in several kinds of string, and expects the parser to read value back.
 func checkStaysText(t *testing.T, value string) {
 	value = strings.ReplaceAll(strings.ToValidUTF8(value, "?"), "\x00", "?")

@@ -1,0 +1,58 @@
+package exec
+
+import (
+	"cmp"
+	"context"
+	"net/url"
+	"path/filepath"
+	"strings"
+
+	"github.com/flow-lsp/flow-lsp/internal/fault"
+	"github.com/flow-lsp/flow-lsp/internal/model"
+)
+
+func (r *run) prepareModel() error {
+	mode := model.Mode(cmp.Or(r.Model, string(model.Live)))
+	if mode != model.Live && mode != model.Record && mode != model.Replay {
+		return fault.New(fault.InvalidParams, "the model's mode must be `live`, `record` or `replay`, not `%s`", mode)
+	}
+	r.model = &model.Model{
+		Mode:       mode,
+		Recording:  strings.TrimSuffix(r.Path, filepath.Ext(r.Path)) + ".model.json",
+		Endpoint:   r.endpoint,
+		Mask:       r.vault.Mask,
+		OnExchange: func(sent, reply string) { r.events.modelAsked(sent, reply, mode == model.Replay) },
+	}
+	return nil
+}
+
+func (r *run) endpoint(ctx context.Context) (endpoint model.Endpoint, err error) {
+	llm := r.project.Config.LLM
+	// With neither a provider nor an address, the page would go to a server that nobody chose.
+	if llm.Model == "" || llm.Provider == "" && llm.BaseURL == "" {
+		return endpoint, fault.New(fault.ModelError, "no model is configured").
+			WithHint("give `llm` a `provider` and a `model` in flow.config.yaml, or use recorded answers with `--model replay`")
+	}
+	var modelErr, urlErr error
+	endpoint.Provider = llm.Provider
+	endpoint.Model, modelErr = r.vault.Expand("llm.model", llm.Model)
+	endpoint.BaseURL, urlErr = r.expandURL("llm.baseUrl", llm.BaseURL)
+	if err := cmp.Or(modelErr, urlErr); err != nil {
+		return endpoint, fault.New(fault.ModelError, "%v", err) // too late for invalid-config: steps have run
+	}
+	if llm.APIKey != nil {
+		endpoint.Key, err = r.vault.Read(ctx, "llm.apiKey", llm.APIKey)
+		endpoint.Key = strings.TrimSpace(endpoint.Key)
+	}
+	return endpoint, err
+}
+
+// expandURL fills in an address of the configuration. A password in it is a secret like any other.
+func (r *run) expandURL(key, written string) (string, error) {
+	address, err := r.vault.Expand(key, written)
+	if parsed, err := url.Parse(address); err == nil {
+		password, _ := parsed.User.Password()
+		r.vault.Add(password)
+	}
+	return address, err
+}

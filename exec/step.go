@@ -1,0 +1,56 @@
+package exec
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/flow-lsp/flow-lsp/internal/control"
+	"github.com/flow-lsp/flow-lsp/internal/fault"
+	"github.com/flow-lsp/flow-lsp/internal/value"
+)
+
+// runStep is the one way through which every step of either language passes. It does the work
+// between the step's two events, and places its failure. The work returns the value, if any, to show.
+func (r *run) runStep(ctx context.Context, step control.Step, work func() (*value.Value, error)) error {
+	head := step.Head
+	step.Depth = r.depth
+	if err := context.Cause(ctx); err != nil {
+		return r.at(head, err)
+	}
+	if r.hooks.BeforeStep != nil {
+		if err := r.hooks.BeforeStep(ctx, step); err != nil {
+			return r.at(head, err)
+		}
+	}
+	finish, started := r.events.startStep(head, step.Depth, step.HasBody), time.Now()
+	r.depth++
+	shown, err := work()
+	r.depth--
+
+	event := StepFinished{Status: Passed, Duration: time.Since(started)}
+	if shown != nil && r.events.listen != nil {
+		event.Value = r.preview(*shown)
+	}
+	_, jumped := errors.AsType[*jump](err)
+	if cause := context.Cause(ctx); cause != nil && !errors.Is(err, cause) {
+		err, jumped = cause, false // the step only saw that it was stopped
+	}
+	if err != nil && !jumped {
+		err, event.Status = r.at(head, r.asStepFailure(err)), Failed
+		if ctx.Err() != nil && fault.CodeOf(err) == "" {
+			event.Status = Cancelled
+		}
+	}
+	r.stepFinished = true
+	finish(event)
+	return err
+}
+
+// asStepFailure keeps a `${NAME}` that is found missing midway from saying, by its code, that nothing was run.
+func (r *run) asStepFailure(err error) error {
+	if failure, ok := errors.AsType[*fault.Error](err); ok && failure.Code == fault.InvalidConfig && (r.stepFinished || r.page != nil) {
+		failure.Code = fault.BadValue
+	}
+	return err
+}
