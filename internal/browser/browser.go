@@ -44,6 +44,7 @@ type Browser struct {
 	stop    sync.Once
 	// life ends with the connection.
 	life context.Context
+	end  context.CancelCauseFunc
 
 	// mu guards what events change: these maps, and the state of every session, tab and frame.
 	mu       sync.Mutex
@@ -69,14 +70,15 @@ func Launch(ctx context.Context, options Options) (*Browser, error) {
 		process:  process,
 		root:     conn.Target(""),
 		life:     life,
+		end:      end,
 		changed:  make(chan struct{}),
 		sessions: map[cdp.BrowserContextID]*Session{},
 		attached: map[target.SessionID]*frame{},
 	}
-	go func() {
+	b.background(func() {
 		conn.Serve(func(event devtools.Event) { b.update(func() { b.handle(event) }) })
 		end(errBrowserGone())
-	}()
+	})
 
 	starting, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
@@ -109,6 +111,18 @@ func (b *Browser) Close() { b.stop.Do(b.process.Stop) }
 
 func errBrowserGone() error {
 	return fault.New(fault.BrowserClosed, "the browser was closed, or crashed")
+}
+
+// background runs work on a goroutine, whose panic ends the browser's sessions and not the program.
+func (b *Browser) background(work func()) {
+	go func() {
+		defer func() {
+			if problem := recover(); problem != nil {
+				b.end(fault.New(fault.Internal, "a bug in flow-lsp's handling of the browser: %v", problem))
+			}
+		}()
+		work()
+	}()
 }
 
 // update changes state, and wakes whoever awaits it.

@@ -24,6 +24,7 @@ const (
 type aim struct {
 	Point    point     `json:"point"`
 	Box      rectangle `json:"box"`
+	Quiet    float64   `json:"quiet"`
 	Animated bool      `json:"animated"`
 	Starting bool      `json:"starting"`
 }
@@ -108,7 +109,7 @@ func (m *pointer) steadyAim(ctx context.Context, in *scope) (look[aim], []transf
 	if err != nil {
 		return aimed, nil, err
 	}
-	began := time.Now()
+	stillSince := time.Now().Add(-time.Duration(aimed.Value.Quiet * float64(time.Millisecond)))
 	awaitFrame(ctx, in.worlds[0])
 	if len(in.owners) > 0 {
 		// Checked before the frame's own drawing is awaited: off the screen, it has none.
@@ -121,7 +122,8 @@ func (m *pointer) steadyAim(ctx context.Context, in *scope) (look[aim], []transf
 		// The first frame may carry the same animation time as the look before it.
 		awaitFrame(ctx, in.world())
 	}
-	sleep(ctx, frameTime-time.Since(began))
+	// That frame may have come at once, too soon to catch an element that a timer moves.
+	sleep(ctx, frameTime-time.Since(stillSince))
 	return aimed, placed, nil
 }
 

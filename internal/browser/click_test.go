@@ -28,6 +28,7 @@ func TestClickReachesItsTargetOnce(t *testing.T) {
 		"label of a hidden one":  `<input id="box" type="checkbox" hidden onchange="log(this.checked)"><label id="it" for="box">Agree</label>`,
 		"sliding in":             `<style>@keyframes in { from { left: 600px } } #it { position: relative; left: 0; animation: in .4s linear }</style><button id="it" onclick="log(getComputedStyle(this).left === '0px')">Go</button>`,
 		"moved by a script":      `<button id="it" onclick="log(left === 0)">Go</button><script>let left = 200; (function move() { it.style.marginLeft = (left -= 10) + "px"; if (left) requestAnimationFrame(move) })()</script>`,
+		"moved by a timer":       `<button id="it" onclick="log(left === 0)">Go</button><script>let left = 200; (function move() { it.style.marginLeft = (left -= 5) + "px"; if (left) setTimeout(move, 10) })()</script>`,
 		"pulsing colour":         `<style>@keyframes pulse { to { color: red } } #it { animation: pulse .1s infinite }</style>` + button,
 		"wiggles on hover":       `<style>@keyframes wiggle { to { rotate: 3deg } } #it:hover { animation: wiggle .1s infinite }</style>` + button,
 		"redrawn all the time":   `<div id="box"></div><script>setInterval(() => box.innerHTML = '` + button + `', 5)</script>`,

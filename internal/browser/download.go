@@ -36,8 +36,8 @@ func (b *Browser) downloadBegins(e cdpbrowser.EventDownloadWillBegin) {
 			f.dropRequest()
 			f.loading = false
 		}
-		if t := f.tab; f == t.main && t.blank && !t.clicked && t.page != nil && t != t.page.tabs[0] {
-			t.close() // It was opened only for this file.
+		if f == f.tab.main && f.tab.openedInVain() {
+			f.tab.close()
 		}
 	}
 }

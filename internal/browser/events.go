@@ -35,7 +35,7 @@ func (b *Browser) handle(event devtools.Event) {
 
 func (t *tab) handle(event devtools.Event) {
 	devtools.On(event, page.JavascriptDialogOpening, func(e page.EventJavascriptDialogOpening) {
-		t.session.answerDialog(event.From, e)
+		t.session.browser.background(func() { t.session.answerDialog(event.From, e) })
 	})
 	devtools.On(event, fetch.RequestPaused, func(e fetch.EventRequestPaused) { answerWithEmptyPage(event.From, e) })
 	devtools.On(event, page.WindowOpen, func(e page.EventWindowOpen) {
@@ -45,8 +45,17 @@ func (t *tab) handle(event devtools.Event) {
 	devtools.On(event, page.FrameDetached, func(e page.EventFrameDetached) { t.frame(e.FrameID).newDocument() })
 	devtools.On(event, page.FrameRequestedNavigation, t.navigationRequested)
 	devtools.On(event, page.FrameStartedNavigating, t.navigationStarted)
-	devtools.On(event, page.FrameNavigated, func(e page.EventFrameNavigated) { t.navigated(e.Frame) })
-	devtools.On(event, page.FrameStoppedLoading, func(e page.EventFrameStoppedLoading) { t.frame(e.FrameID).loading = false })
+	devtools.On(event, page.FrameNavigated, func(e page.EventFrameNavigated) {
+		t.frame(e.Frame.ID).host = event.From
+		t.navigated(e.Frame)
+	})
+	devtools.On(event, page.FrameStoppedLoading, func(e page.EventFrameStoppedLoading) {
+		f := t.frame(e.FrameID)
+		if f == t.main && f.loading && t.openedInVain() && f.destination != "about:blank" {
+			t.session.browser.background(t.closeIfEmpty)
+		}
+		f.loading = false
+	})
 	devtools.On(event, page.NavigatedWithinDocument, func(e page.EventNavigatedWithinDocument) {
 		f := t.frame(e.FrameID)
 		if e.URL == f.destination {
@@ -67,7 +76,7 @@ func (f *frame) crashed(process devtools.Target) {
 }
 
 func (t *tab) navigationRequested(e page.EventFrameRequestedNavigation) {
-	if e.Disposition != page.ClientNavigationDispositionCurrentTab {
+	if e.Disposition != page.ClientNavigationDispositionCurrentTab || e.URL == "" || e.URL == "about:blank" {
 		return
 	}
 	f := t.frame(e.FrameID)

@@ -49,8 +49,8 @@ func safeName(name string) (stem, extension string) {
 		extension = ""
 	}
 	stem = strings.TrimSuffix(name, extension)
-	if strings.HasSuffix(stem, ".tar") {
-		stem, extension = strings.TrimSuffix(stem, ".tar"), ".tar"+extension
+	if archive, ok := strings.CutSuffix(stem, ".tar"); ok {
+		stem, extension = archive, ".tar"+extension
 	}
 	stem = strings.ToValidUTF8(stem[:min(len(stem), mostBytes)], "")
 	if stem == "" || !filepath.IsLocal(stem+extension) {

@@ -72,21 +72,21 @@ func (p *Page) Fill(ctx context.Context, query selector.Query, text string, opti
 		return fault.New(fault.BadValue, "a line break, tab or other control character cannot be typed").
 			WithHint("as a key it would submit the form or leave the field; fill without `typing`")
 	}
+	atOnce, byKeys := text, ""
+	if options.Typing {
+		atOnce, byKeys = "", text
+	}
 	return p.perform(ctx, "fill", query, timeout, func(ctx context.Context, s *step) error {
-		filled, err := retry(ctx, p, s, editing(p, inSight(asking[bool](s, "fillControl", text, options.Typing, options.Origins))))
+		filled, err := retry(ctx, p, s, editing(p, inSight(asking[bool](s, "fillControl", atOnce, options.Typing, options.Origins))))
 		if err != nil {
 			return err
 		}
 		keys := keyboard{page: p, step: s, in: filled.in, effects: filled.effects, confined: len(options.Origins) > 0}
 		if richText := filled.value; richText {
-			if options.Typing {
-				err = keys.replaceSelection(ctx, "")
-			} else {
-				err = keys.replaceSelection(ctx, text)
-			}
+			err = keys.replaceSelection(ctx, atOnce)
 		}
-		if err == nil && options.Typing {
-			err = keys.typeText(ctx, text)
+		if err == nil {
+			err = keys.typeText(ctx, byKeys)
 		}
 		if err = unlessGone(err); err != nil {
 			return err

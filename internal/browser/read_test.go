@@ -4,9 +4,12 @@ import (
 	"bytes"
 	"encoding/json"
 	"image/png"
+	"io"
+	"net/http"
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/flow-lsp/flow-lsp/internal/fault"
 	"github.com/flow-lsp/flow-lsp/internal/selector"
@@ -29,6 +32,25 @@ func TestRead(t *testing.T) {
 	wantFault(t, err, fault.Timeout, `attribute "title"`)
 	wantFault(t, v.reads(css("a"), "other", brief), fault.FormatMismatch)
 	wantFault(t, v.reads(selector.Query{Strategies: []selector.Strategy{{Kind: selector.XPath, Value: "count(//a)"}}}, "", ample), fault.BadValue)
+}
+
+func TestListIsReadWhole(t *testing.T) {
+	rest := make(chan struct{})
+	v := visitSite(t, routes{
+		"/": `<iframe></iframe><button onclick="frames[0].frameElement.src = '/list'">Go</button>`,
+		"/list": func(w http.ResponseWriter, _ *http.Request) {
+			_, _ = io.WriteString(w, "<!DOCTYPE HTML><li>first</li>"+strings.Repeat(" ", 2000))
+			_ = http.NewResponseController(w).Flush()
+			<-rest
+			_, _ = io.WriteString(w, "<li>second</li>")
+		},
+	})
+	v.click(css("button"))
+	v.comesToShow(css("li", "f0"), "first")
+	time.AfterFunc(brief, func() { close(rest) }) // A slow server.
+	if values, err := v.Read(v.ctx, css("li", "f0"), ReadOptions{All: true}, ample); len(values) != 2 {
+		t.Errorf("got %d items, %v", len(values), err)
+	}
 }
 
 func TestQuestionsLookOnce(t *testing.T) {

@@ -32,7 +32,7 @@ func (p *Page) enter(ctx context.Context, frames []string) (*scope, *obstacle, e
 	if err != nil {
 		return nil, nil, err
 	}
-	top, err := p.worldOf(ctx, t.main, nil)
+	top, err := p.worldOf(ctx, t.main)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -65,8 +65,11 @@ func (p *Page) enterFrame(ctx context.Context, in *scope, name string) (found bo
 	if err != nil || described.Node.FrameID == "" {
 		return false, err
 	}
-	f := locked(p.browser, func() *frame { return in.tab.frame(described.Node.FrameID) })
-	child, err := p.worldOf(ctx, f, parent)
+	p.browser.mu.Lock()
+	f := in.tab.frame(described.Node.FrameID)
+	f.host = parent.target
+	p.browser.mu.Unlock()
+	child, err := p.worldOf(ctx, f)
 	if err != nil {
 		return false, err
 	}

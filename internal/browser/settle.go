@@ -106,13 +106,13 @@ func (p *Page) followTabs(ctx context.Context, e *effects, deadline time.Time) (
 	b.awaitUntil(ctx, time.Now().Add(announcedWithin), func() bool { return len(e.opened) >= len(e.windows) })
 	if !b.awaitUntil(ctx, deadline, func() bool {
 		for i, t := range e.opened {
-			if i >= len(e.windows) || !strings.HasPrefix(e.windows[i], "http") && !t.main.navigating() && t.blank {
-				continue
-			}
-			if pending = e.windows[i]; t.blank && !t.closed {
+			if i < len(e.windows) && strings.HasPrefix(e.windows[i], "http") && t.blank && !t.closed {
+				pending = e.windows[i]
 				return false
 			}
-			e.noteNavigation(t.main, true)
+			if !t.blank || t.main.navigating() {
+				e.noteNavigation(t.main, true)
+			}
 		}
 		return true
 	}) {
@@ -166,7 +166,9 @@ func (p *Page) followNavigations(ctx context.Context, e *effects, deadline time.
 func (p *Page) awaitLoad(ctx context.Context, f *frame, deadline time.Time) {
 	ctx, cancel := context.WithTimeout(ctx, min(time.Until(deadline), parsedWithin))
 	defer cancel()
-	w, err := p.worldOf(ctx, f, nil)
+	answering, stop := context.WithTimeout(ctx, patience)
+	defer stop()
+	w, err := p.worldOf(answering, f)
 	if err != nil {
 		return
 	}
@@ -183,7 +185,7 @@ func (p *Page) errorPageReason(ctx context.Context, f *frame) string {
 	ctx, cancel := context.WithTimeout(ctx, hintsWithin)
 	defer cancel()
 	p.awaitLoad(ctx, f, time.Now().Add(hintsWithin))
-	w, err := p.worldOf(ctx, f, nil)
+	w, err := p.worldOf(ctx, f)
 	if err != nil {
 		return ""
 	}

@@ -120,7 +120,7 @@ func (s *Session) visit(ctx context.Context, origins []string, use func(origin s
 		if err := p.navigate(ctx, t, origin+"/"); err != nil {
 			return err
 		}
-		w, err := p.worldOf(ctx, t.main, nil)
+		w, err := p.worldOf(ctx, t.main)
 		if err != nil {
 			return err
 		}

@@ -39,8 +39,9 @@ type tab struct {
 type frame struct {
 	id  cdp.FrameID
 	tab *tab
-	// own is the frame's target while it has a process of its own.
-	own *devtools.Target
+	// own is the frame's target while it has a process of its own. Otherwise it lives in its parent's, host.
+	own  *devtools.Target
+	host devtools.Target
 	// documents counts how many it has had, and world belongs to the latest.
 	documents int
 	world     *world
@@ -54,7 +55,7 @@ type frame struct {
 func (t *tab) frame(id cdp.FrameID) *frame {
 	f := t.session.frames[id]
 	if f == nil {
-		f = &frame{id: id, tab: t}
+		f = &frame{id: id, tab: t, host: t.target}
 		t.session.frames[id] = f
 	}
 	return f
@@ -121,7 +122,7 @@ func (s *Session) newTab(attached devtools.Target, info *target.Info) *tab {
 		t.page = opener.tab.page
 		t.page.tabs = append(t.page.tabs, t)
 		opener.tab.effects.opened = append(opener.tab.effects.opened, t)
-		go t.catchUp()
+		s.browser.background(t.catchUp)
 	}
 	return t
 }
@@ -132,6 +133,21 @@ func (t *tab) catchUp() {
 	t.session.browser.update(func() {
 		if err == nil && t.blank && tree.FrameTree != nil {
 			t.navigated(tree.FrameTree.Frame)
+		}
+	})
+}
+
+// openedInVain reports whether a click opened the tab, and it has not shown anything.
+func (t *tab) openedInVain() bool {
+	return t.blank && !t.clicked && !t.closed && t.page != nil && t != t.page.tabs[0]
+}
+
+// closeIfEmpty closes a new tab whose server answered with no document.
+func (t *tab) closeIfEmpty() {
+	t.catchUp()
+	t.session.browser.update(func() {
+		if t.openedInVain() && !t.main.navigating() {
+			t.close()
 		}
 	})
 }

@@ -42,15 +42,12 @@ type world struct {
 	accessible bool
 }
 
-// worldOf returns the world of a frame's document. A frame without a process of its own shares
-// its parent's; if parent is nil, that is taken to be the tab's.
-func (p *Page) worldOf(ctx context.Context, f *frame, parent *world) (*world, error) {
+// worldOf returns the world of a frame's document.
+func (p *Page) worldOf(ctx context.Context, f *frame) (*world, error) {
 	p.browser.mu.Lock()
-	w, documents, target := f.world, f.documents, f.tab.target
+	w, documents, target := f.world, f.documents, f.host
 	if f.own != nil {
 		target = *f.own
-	} else if parent != nil {
-		target = parent.target
 	}
 	p.browser.mu.Unlock()
 	if w != nil {

@@ -6,6 +6,7 @@
  * @typedef {object} Aim
  * @property {PagePoint} point
  * @property {DOMRect} box
+ * @property {number} [quiet] for how many milliseconds it is known to have been in this place
  * @property {boolean} animated whether an animation runs on the element or around it
  * @property {boolean} starting whether such an animation has yet to draw its first frame
  */
@@ -23,6 +24,7 @@ function aimAt(chain, blocked) {
   return firstVisible(chain, (element) => {
     if (blocked > 0) scrollAligned(element, SCROLL_ALIGNMENTS[(blocked - 1) % SCROLL_ALIGNMENTS.length]);
     let look = aimInPlace(element);
+    if (look.value && window === top) look.value.quiet = quietTimeOf(element);
     if (!look.obstacle || look.obstacle.kind === "disabled") return look;
     let first;
     for (const surface of clickSurfaces(element)) {

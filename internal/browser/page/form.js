@@ -18,7 +18,7 @@ const PICKER_EXAMPLES = new Map([
 let chosenControl;
 
 /**
- * Fills the first usable match, or with `typing` only clears it.
+ * Fills the first usable match. With `typing` the text is empty, and keys will follow.
  * @param {ChainLink[]} chain
  * @param {string} text
  * @param {boolean} typing
@@ -28,19 +28,20 @@ let chosenControl;
 function fillControl(chain, text, typing, origins) {
   return firstVisible(chain, (element) => {
     const control = controlOf(element);
-    const obstacle = obstacleToFilling(control, origins) ?? (typing ? undefined : obstacleToValue(control, text));
+    const obstacle = obstacleToFilling(control, origins) ?? obstacleToValue(control, text);
     if (obstacle) return { obstacle };
     const field = control instanceof HTMLInputElement || control instanceof HTMLTextAreaElement;
     const picker = field && PICKER_EXAMPLES.has(control.type);
+    if (picker && typing) control.blur(); // Keys must start at its first part.
     if (!focusAndSelect(control) && !picker) return { obstacle: obstacleAt("unfocusable", control) };
     chosenControl = control;
     // Rich editors act on the browser's own beforeinput, which only real input raises.
     if (!field) return { value: true };
     if (picker) {
-      control.value = typing ? "" : text.trim();
+      control.value = text.trim();
       announceInput(control);
     } else if (!typing || control.value) {
-      replaceSelectedText(control, typing ? "" : control.type === "number" ? text.trim() : text);
+      replaceSelectedText(control, control.type === "number" ? text.trim() : text);
     }
     if (!typing) announceChange(control);
     return { value: false };

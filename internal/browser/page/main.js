@@ -28,7 +28,7 @@ function startPageScript(role, name) {
     listOptions,
     /** @param {ChainLink} link */
     nearest: (link) => nearestCandidates(document, link.kind, link.value, link.name),
-    nextChange: () => comingChange,
+    nextChange: () => comingChange?.promise,
     nextFrame,
     nextReadyState,
     nextTask,

@@ -42,7 +42,7 @@ function contentOf(element) {
  * @returns {Look<(string | null)[]>}
  */
 function readValues(chain, attribute, all, patient) {
-  if (all && patient && document.readyState === "loading") return { obstacle: { kind: "loading" } };
+  if (all && patient && document.readyState === "loading" && !isLeftOpen()) return { obstacle: { kind: "loading" } };
   return firstUsable(chain, (matches) => {
     const value = (all ? matches : matches.slice(0, 1)).map((element) => (attribute ? Element.prototype.getAttribute.call(element, attribute) : contentOf(element)));
     return value.some(Boolean) ? { value } : { obstacle: obstacleAt(attribute ? "no-attribute" : "empty", matches[0], { detail: attribute }) };

@@ -2,22 +2,42 @@
 
 const CHANGE_EVENTS = ["readystatechange", "input", "load", "transitionend", "animationend", "toggle"];
 
-/** @type {Promise<void> | undefined} */
+/** @type {PromiseWithResolvers<void> | undefined} */
 let comingChange;
 
-/** Starts to watch, if nothing does. The first change ends the watch, so a busy page pays once for each look. */
+/** @type {number | undefined} */
+let unmutatedSince;
+
+// The first mutation ends the watch, so a busy page pays once for each look.
+const mutationWatch = new MutationObserver(() => {
+  mutationWatch.disconnect();
+  unmutatedSince = undefined;
+  announcePageChange();
+});
+
 function watchForChange() {
-  comingChange ??= new Promise((resolve) => {
-    const observer = new MutationObserver(changed);
-    function changed() {
-      observer.disconnect();
-      for (const type of CHANGE_EVENTS) document.removeEventListener(type, changed, true);
-      comingChange = undefined;
-      resolve();
-    }
-    observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
-    for (const type of CHANGE_EVENTS) document.addEventListener(type, changed, true);
-  });
+  if (unmutatedSince === undefined) {
+    unmutatedSince = performance.now();
+    mutationWatch.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+  }
+  if (!comingChange) {
+    comingChange = Promise.withResolvers();
+    for (const type of CHANGE_EVENTS) document.addEventListener(type, announcePageChange, true);
+  }
+}
+
+function announcePageChange() {
+  comingChange?.resolve();
+  comingChange = undefined;
+}
+
+/**
+ * For how many milliseconds no script can have moved an element by changing the document.
+ * @param {Element} element
+ */
+function quietTimeOf(element) {
+  const watched = drawnAncestry(element).every((at) => document.contains(at));
+  return watched && unmutatedSince !== undefined ? performance.now() - unmutatedSince : 0;
 }
 
 /**
@@ -34,13 +54,19 @@ async function nextFrame() {
   await new Promise((resolve) => requestAnimationFrame(resolve));
 }
 
+/** A document that a script opened and never closed says "loading" for good, with nothing more to come. */
+function isLeftOpen() {
+  const [timing] = performance.getEntriesByType("navigation");
+  return document.readyState === "loading" && !(timing instanceof PerformanceNavigationTiming && timing.domInteractive === 0);
+}
+
 /**
  * Resolves once the document has come this far, and the page's own handlers have run.
  * @param {"interactive" | "complete"} state
  * @returns {Promise<void>}
  */
 async function nextReadyState(state) {
-  while (document.readyState !== state && document.readyState !== "complete") {
+  while (document.readyState !== state && document.readyState !== "complete" && !isLeftOpen()) {
     await new Promise((resolve) => document.addEventListener("readystatechange", resolve, { once: true }));
   }
   await nextTask();
