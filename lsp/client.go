@@ -24,6 +24,8 @@ type client struct {
 	refreshes                                                    map[string]bool
 	// showsRunResults says that it tells the user how a run ended, so the server need not.
 	showsRunResults bool
+	// answersInput says that it handles methodInput.
+	answersInput bool
 }
 
 // capabilities reads the nested, optional fields that an editor declares.
@@ -79,6 +81,7 @@ func newClient(declared, options capabilities) client {
 			protocol.MethodWorkspaceCodeLensRefresh:   declared.has("workspace.codeLens.refreshSupport"),
 		},
 		showsRunResults: options.has("showsRunResults"),
+		answersInput:    options.has("answersInput"),
 	}
 	offered, _ := declared.at("general.positionEncodings").([]any)
 	for _, name := range offered {

@@ -51,7 +51,7 @@ func (s *server) run(request context.Context, address string, headed bool, token
 }
 
 func (s *server) runRequest(snap *snapshot, headed bool) exec.Request {
-	request := exec.Request{Path: snap.path, Text: &snap.text, Config: s.options.Config, Headed: headed}
+	request := exec.Request{Path: snap.path, Text: &snap.text, Config: s.options.Config, Headed: headed, Confirm: s.confirm, Input: s.askForVariable}
 	params := strings.TrimSuffix(snap.path, filepath.Ext(snap.path)) + ".params.json"
 	if _, err := os.Stat(params); err == nil && snap.onDisk {
 		request.ParamsFile = params
