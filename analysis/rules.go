@@ -121,7 +121,10 @@ func memberRules(p *pass, member ast.Expr) {
 		return
 	}
 	t := p.TypeOf(object)
-	if len(t.Shapes) == 1 && t.Shapes[0].Origin() == semantics.FromStoreStatements && readKeyNotInSchema(p, p.StoreSchemaType(), name) {
+	if len(t.Shapes) == 1 && t.Shapes[0].Origin() == semantics.FromStoreStatements && !t.Open {
+		if !readKeyNotInSchema(p, p.StoreSchemaType(), name) {
+			unsetStoreKey(p, name, t)
+		}
 		return
 	}
 	shape := t.Lacks(name.Text)

@@ -107,6 +107,8 @@ func blockName(owner ast.Stmt) string {
 		return "a `while`"
 	case *ast.If:
 		return "a branch of an `if`"
+	case *ast.Flow:
+		return "another `flow`"
 	}
-	return "its own"
+	return "one that could not be read"
 }

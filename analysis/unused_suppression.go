@@ -9,12 +9,20 @@ import (
 )
 
 // suppressionInDoubt reports whether f calls a comment unused that may be needed again once
-// a syntax error beside it is mended. Package finding has the rest of this rule.
+// a syntax error beside it is mended, or once there is a configuration to check names against.
+// Package finding has the rest of this rule.
 func (p *pass) suppressionInDoubt(f Finding) bool {
-	if f.Code != finding.UnusedSuppression || len(p.File.Mistakes) == 0 {
+	if f.Code != finding.UnusedSuppression {
 		return false
 	}
 	text := p.File.Text
+	names := func(code Code) bool { return strings.Contains(p.File.Source(f), string(code)) }
+	if p.Platforms == nil && (names(finding.UnknownPlatform) || names(finding.UnknownSecret)) || p.Settings == nil && names(finding.UnknownSetting) {
+		return true
+	}
+	if len(p.File.Mistakes) == 0 {
+		return false
+	}
 	nextLine := len(text) - len(strings.TrimLeft(text[f.End:], " \t\r\n"))
 	if _, isAlone := source.Indent(text, f.Start); isAlone {
 		return p.Guessed(ast.Span{Start: nextLine, End: source.LineEnd(text, nextLine)})

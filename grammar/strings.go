@@ -44,18 +44,17 @@ func (b *builder) quoted() *ast.String {
 }
 
 func (b *builder) hole() ast.Part {
-	if b.holesAreWrong {
-		// The checker reports the hole itself, so what is wrong inside it does not matter.
-		span := b.nodes[b.pos].span()
-		b.pos, b.previous = b.enter(), span
-		return ast.Part{Span: span, Hole: &ast.BadExpr{Span: span}}
-	}
+	worst, mistakes := b.worst, len(b.mistakes)
 	b.enter()
 	opener, outer := b.token(), b.inHole
 	b.inHole = opener.Span
 	x := b.value("{", "a value inside")
 	b.close(opener, "`}` after its value")
 	b.inHole = outer
+	if b.holesAreWrong && (b.worst.rank != worst.rank || len(b.mistakes) > mistakes) {
+		// The checker reports the hole itself, so what is wrong inside it does not matter.
+		b.worst, b.mistakes, x = worst, b.mistakes[:mistakes], &ast.BadExpr{Span: b.since(opener.Start)}
+	}
 	return ast.Part{Span: b.since(opener.Start), Hole: x}
 }
 

@@ -11,7 +11,12 @@ import (
 	"github.com/flow-lsp/flow-lsp/internal/source"
 )
 
-func (n need) String() string { return finding.Quote(n.owner) + " needs " + n.what }
+func (n need) String() string {
+	if n.what == strategyNeed {
+		return "a selector needs " + n.what
+	}
+	return finding.Quote(n.owner) + " needs " + n.what
+}
 
 // keywords returns the words that the need names.
 func (n need) keywords() (words []string) {

@@ -34,20 +34,23 @@ func Rename(file File, text string, symbol Symbol, name string, open func(text s
 			edits = append(edits, source.Edit{Span: o.Span, Text: name})
 		}
 	}
-	if edits != nil && !slices.Equal(grouping(before), grouping(open(source.Apply(text, edits)).Occurrences())) {
+	if edits != nil && !slices.Equal(grouping(before, symbol), grouping(open(source.Apply(text, edits)).Occurrences(), symbol)) {
 		return nil, fmt.Errorf("the name `%s` is taken: the two would become one, which changes the meaning", name)
 	}
 	return edits, nil
 }
 
-// grouping numbers each occurrence by the first that has its symbol.
-func grouping(occurrences []Occurrence) []int {
-	first, groups := map[Symbol]int{}, make([]int, len(occurrences))
-	for i, o := range occurrences {
-		if _, isSeen := first[o.Symbol]; !isSeen {
-			first[o.Symbol] = i
+// grouping numbers each occurrence that could clash with a symbol, by the first that means the same.
+func grouping(occurrences []Occurrence, like Symbol) (groups []int) {
+	first := map[Symbol]int{}
+	for _, o := range occurrences {
+		if o.Kind != like.Kind || o.Owner != like.Owner {
+			continue
 		}
-		groups[i] = first[o.Symbol]
+		if _, isSeen := first[o.Symbol]; !isSeen {
+			first[o.Symbol] = len(groups)
+		}
+		groups = append(groups, first[o.Symbol])
 	}
 	return groups
 }

@@ -15,7 +15,8 @@ func Nearest(name string, candidates []string) string {
 		return ""
 	}
 	name = strings.ToLower(name)
-	best, bestDistance := "", len(name)/4+2
+	// One slip for every four letters or so, and none in a name of two.
+	best, bestDistance := "", min((len(name)+2)/4, 3)+1
 	if len(name) <= 2 {
 		bestDistance = 1
 	}

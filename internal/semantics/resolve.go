@@ -53,6 +53,9 @@ func (r *resolver) node(n ast.Node) {
 	case *ast.While:
 		r.loop(true, func() {
 			r.node(n.Cond)
+			if n.Max != nil {
+				r.node(n.Max)
+			}
 			r.scope(n, n.Body, nil)
 		})
 	case *ast.Break:

@@ -152,10 +152,10 @@ func (s *storeShape) Item() Type      { return Type{} }
 
 func (s *storeShape) Field(name string) (Field, bool) {
 	stores := s.info.Stores[name]
+	field, inSchema := s.schema.Field(name)
 	if len(stores) == 0 {
-		return Field{}, false
+		return field, inSchema
 	}
-	field, _ := s.schema.Field(name)
 	field.At = stores[0].Key.Span
 	if field.Kinds != value.KindAny || len(field.Names()) > 0 {
 		return field, true

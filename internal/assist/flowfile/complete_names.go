@@ -42,11 +42,21 @@ func (c *completer) values(expected []choice, anyValue bool) {
 		return
 	}
 	c.locals()
+	if assign, ok := c.before.(*ast.Assign); ok {
+		// A local does not exist until its first value is complete.
+		c.items = slices.DeleteFunc(c.items, func(item assist.Completion) bool {
+			return item.Kind == assist.Local && item.Label == c.tree.Source(assign.Target) && c.declares(assign)
+		})
+	}
 	c.keywords("$params", "$store", "$settings", "$context", "$metadata")
 	if !c.sendsToModel() {
 		c.keywords("$secrets")
 	}
 	c.keywords(slices.DeleteFunc(keyword.Names(keyword.Value), func(name string) bool { return name == "fragment" })...)
+}
+
+func (c *completer) declares(assign *ast.Assign) bool {
+	return slices.ContainsFunc(c.info().Locals, func(local *semantics.Local) bool { return local.Writes[0] == assign.Target })
 }
 
 // members offers the fields of what stands before the dot.

@@ -70,13 +70,15 @@ func (x *indexer) visit(n ast.Node) bool {
 	case *ast.Store:
 		x.add(n.Key, assist.Symbol{Kind: assist.StoreKey}, true)
 	case *ast.Object:
+		anchors := map[string]int{}
 		for _, entry := range n.Entries {
-			x.add(entry.Key, assist.Symbol{Kind: assist.Field, Anchor: entry.Key.Start}, true)
+			x.addField(entry.Key, anchors)
 		}
 	case *ast.Template:
+		anchors := map[string]int{}
 		for _, part := range n.Parts {
 			if name := (source.Span{Start: part.Start + 1, End: part.Start + 1 + len(part.Text)}); part.Field {
-				x.add(ast.Name{Span: name, Text: part.Text}, assist.Symbol{Kind: assist.Field, Anchor: name.Start}, true)
+				x.addField(ast.Name{Span: name, Text: part.Text}, anchors)
 			}
 		}
 	}
@@ -86,6 +88,17 @@ func (x *indexer) visit(n ast.Node) bool {
 	return true
 }
 
+// addField adds a field of a literal or a template. One that repeats a name there is the same field.
+func (x *indexer) addField(name ast.Name, anchors map[string]int) {
+	if first, isRepeat := anchors[name.Text]; isRepeat {
+		x.join(name.Start, first)
+	}
+	anchors[name.Text] = name.Start
+	x.add(name, assist.Symbol{Kind: assist.Field, Anchor: name.Start}, true)
+}
+
+func (x *indexer) join(a, b int) { x.sameField[x.representative(a)] = x.representative(b) }
+
 func (x *indexer) addMember(t semantics.Type, name ast.Name) {
 	var symbol *assist.Symbol
 	for _, shape := range t.Shapes {
@@ -93,7 +106,7 @@ func (x *indexer) addMember(t semantics.Type, name ast.Name) {
 		switch kind := kindOfField(shape); {
 		case kind == assist.Field && field.At.End == 0:
 		case kind == assist.Field && symbol != nil:
-			x.sameField[x.representative(field.At.Start)] = x.representative(symbol.Anchor)
+			x.join(field.At.Start, symbol.Anchor)
 		case kind == assist.Field:
 			symbol = &assist.Symbol{Kind: kind, Anchor: field.At.Start}
 		case kind == assist.Secret:

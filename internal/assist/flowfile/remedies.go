@@ -107,7 +107,7 @@ func (f *File) createConfig() []assist.Action {
 			if use := f.info().UseOf(v); v.Name == "secrets" && use != nil && use.In != nil && use.In.Platform.Text != "" {
 				add(secretSource(use.In.Platform.Text, name.Text), "platforms", use.In.Platform.Text, "secrets", name.Text)
 			} else if v.Name == "settings" {
-				add("", "settings", name.Text)
+				add(`""`, "settings", name.Text)
 			}
 		}
 		return true
