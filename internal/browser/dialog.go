@@ -22,10 +22,10 @@ type Answer struct {
 	Text   *string
 }
 
-func (s *Session) answerDialog(in devtools.Target, e page.EventJavascriptDialogOpening) {
+func (o SessionOptions) answerDialog(in devtools.Target, e page.EventJavascriptDialogOpening) {
 	answer := Answer{Accept: e.Type == page.DialogTypeBeforeunload}
-	if !answer.Accept && s.options.OnDialog != nil {
-		answer = s.options.OnDialog(Dialog{Type: string(e.Type), Message: s.options.Mask(e.Message), URL: e.URL})
+	if !answer.Accept && o.OnDialog != nil {
+		answer = o.OnDialog(Dialog{Type: string(e.Type), Message: o.Mask(e.Message), URL: e.URL})
 	}
 	if answer.Text == nil {
 		answer.Text = &e.DefaultPrompt

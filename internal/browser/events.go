@@ -17,6 +17,7 @@ import (
 
 // handle applies an event to the state. It runs under the lock, and never waits.
 func (b *Browser) handle(event devtools.Event) {
+	b.tellWatchers(event)
 	devtools.On(event, target.AttachedToTarget, func(e target.EventAttachedToTarget) {
 		b.attach(event.From, event.From.Sibling(e.SessionID), e.TargetInfo)
 	})
@@ -35,8 +36,12 @@ func (b *Browser) handle(event devtools.Event) {
 
 func (t *tab) handle(event devtools.Event) {
 	devtools.On(event, page.JavascriptDialogOpening, func(e page.EventJavascriptDialogOpening) {
-		t.session.browser.background(func() { t.session.answerDialog(event.From, e) })
+		t.hasOpenDialog = true
+		if options := t.session.options; !options.Attended {
+			t.session.browser.background(func() { options.answerDialog(event.From, e) })
+		}
 	})
+	devtools.On(event, page.JavascriptDialogClosed, func(page.EventJavascriptDialogClosed) { t.hasOpenDialog = false })
 	devtools.On(event, fetch.RequestPaused, func(e fetch.EventRequestPaused) { answerWithEmptyPage(event.From, e) })
 	devtools.On(event, page.WindowOpen, func(e page.EventWindowOpen) {
 		t.effects.windows = append(t.effects.windows, e.URL)

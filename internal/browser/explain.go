@@ -96,6 +96,9 @@ func (p *Page) explain(ctx context.Context, s *step, o *obstacle) error {
 		return fault.New(wording.code, "could not %s: %s", s.verb, why)
 	}
 	failure := s.outOfTime(why)
+	if o.Kind == noMatch || o.Kind == noFrame {
+		p.adviseOnMiss(ctx, s)
+	}
 	if !s.optional {
 		failure.Hints = p.hints(ctx, s, o)
 	}

@@ -26,6 +26,8 @@ type Page struct {
 	// watched is the document that the last look ended in, and lookCost is how long that took.
 	watched  *world
 	lookCost time.Duration
+	// highlighted is the document that shows outlines.
+	highlighted *world
 }
 
 // Open loads url in a new tab.

@@ -26,6 +26,10 @@ type SessionOptions struct {
 	// "Leave this site?" is always accepted.
 	OnDialog  func(Dialog) Answer
 	OnWarning func(code fault.Code, message string)
+	// OnAdvice is told of better selectors for one that finds nothing, or several. Setting it slows each action a little.
+	OnAdvice func(Advice)
+	// Attended leaves dialogs for a person to answer, and has pages follow the tabs that the person opens.
+	Attended bool
 	// Mask hides secrets in text from the page.
 	Mask func(string) string
 }
@@ -45,6 +49,7 @@ type Session struct {
 	front *tab
 	// origins are those that may have local storage.
 	origins map[string]bool
+	watcher *watcher
 }
 
 // NewSession starts a session.

@@ -139,7 +139,12 @@ func lookOnce[T any](ctx context.Context, p *Page, s *step, try attempt[T]) (loo
 	if slices.ContainsFunc(s.chain, func(link chainLink) bool { return link.Kind == selector.Role }) {
 		in.world().keepAccessibilityTree()
 	}
-	return try(ctx, in)
+	advise := p.nameRivals(s, in)
+	result, err := try(ctx, in)
+	if result.Ambiguous && result.Obstacle == nil {
+		advise(ctx)
+	}
+	return result, err
 }
 
 // Changed returns when the page may have changed since it was last looked at, or after limit.

@@ -31,8 +31,9 @@ type tab struct {
 	blank  bool
 	closed bool
 	// clicked is true once this document has had a click, which may open a tab much later.
-	clicked bool
-	effects *effects
+	clicked       bool
+	hasOpenDialog bool
+	effects       *effects
 }
 
 // frame is a place for documents. It keeps its id when it navigates or moves to another process.
@@ -85,6 +86,9 @@ func (b *Browser) attach(from, attached devtools.Target, info *target.Info) {
 		f.newDocument()
 		b.prepare(attached)
 	}
+	if f != nil {
+		f.tab.session.watcher.adopt(attached)
+	}
 	devtools.Send(attached, runtime.RunIfWaitingForDebugger, cdp.Empty{})
 	if f == nil {
 		devtools.Send(from, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: attached.Session})
@@ -118,7 +122,7 @@ func (s *Session) newTab(attached devtools.Target, info *target.Info) *tab {
 		Width: int64(size.Width), Height: int64(size.Height), DeviceScaleFactor: 1,
 		ScreenWidth: int64(size.Width), ScreenHeight: int64(size.Height),
 	})
-	if opener := s.frames[cdp.FrameID(info.OpenerID)]; opener != nil && opener.tab.page != nil && opener.tab.clicked {
+	if opener := s.frames[cdp.FrameID(info.OpenerID)]; opener != nil && opener.tab.page != nil && (opener.tab.clicked || s.options.Attended) {
 		t.page = opener.tab.page
 		t.page.tabs = append(t.page.tabs, t)
 		opener.tab.effects.opened = append(opener.tab.effects.opened, t)

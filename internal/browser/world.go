@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/chromedp/cdproto/accessibility"
 	"github.com/chromedp/cdproto/cdp"
@@ -39,7 +40,8 @@ type world struct {
 	target devtools.Target
 	// entry is an object rather than a context, since context ids repeat from process to process.
 	entry      runtime.RemoteObjectID
-	accessible bool
+	context    runtime.ExecutionContextID
+	accessible atomic.Bool
 }
 
 // worldOf returns the world of a frame's document.
@@ -67,7 +69,7 @@ func (p *Page) worldOf(ctx context.Context, f *frame) (*world, error) {
 	if started.ExceptionDetails != nil {
 		return nil, p.scriptFailure(started.ExceptionDetails)
 	}
-	w = &world{frame: f, target: target, entry: started.Result.ObjectID}
+	w = &world{frame: f, target: target, entry: started.Result.ObjectID, context: created.ExecutionContextID}
 	p.browser.mu.Lock()
 	defer p.browser.mu.Unlock()
 	if f.documents != documents {
@@ -80,8 +82,7 @@ func (p *Page) worldOf(ctx context.Context, f *frame) (*world, error) {
 // keepAccessibilityTree makes Chromium maintain the document's tree. Otherwise it would build
 // the whole tree for each element that a role selector asks about.
 func (w *world) keepAccessibilityTree() {
-	if !w.accessible {
-		w.accessible = true
+	if !w.accessible.Swap(true) {
 		devtools.Send(w.target, accessibility.Enable, cdp.Empty{})
 		devtools.Send(w.target, accessibility.GetRootAXNode, accessibility.GetRootAXNodeParams{FrameID: w.frame.id})
 	}

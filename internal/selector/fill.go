@@ -38,7 +38,7 @@ func FillCSS(parts []Part) (string, error) {
 func Spellings(value string) []string {
 	forms := []string{value, escapeString(value), escapeString(escapePattern(value)), escapeNameStart(value)}
 	for _, form := range forms {
-		quoted := quote(form)
+		quoted := Quote(form)
 		forms = append(forms, quoted[1:len(quoted)-1])
 	}
 	slices.Sort(forms)

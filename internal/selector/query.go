@@ -36,9 +36,9 @@ type Query struct {
 
 // String writes s as in a flow: role "button" "Pay".
 func (s Strategy) String() string {
-	text := string(s.Kind) + " " + quote(s.Value)
+	text := string(s.Kind) + " " + Quote(s.Value)
 	if s.Kind == Role && s.Name != "" {
-		text += " " + quote(s.Name)
+		text += " " + Quote(s.Name)
 	}
 	return text
 }
@@ -47,7 +47,7 @@ func (s Strategy) String() string {
 func (q Query) String() string {
 	words := []string{"{"}
 	for _, frame := range q.Frames {
-		words = append(words, "frame", quote(frame))
+		words = append(words, "frame", Quote(frame))
 	}
 	for _, strategy := range q.Strategies {
 		words = append(words, strategy.String())
@@ -55,8 +55,8 @@ func (q Query) String() string {
 	return strings.Join(append(words, "}"), " ")
 }
 
-// quote writes text as a flow's string, with no hole in it.
-func quote(text string) string {
+// Quote writes text as a flow's string, with no hole in it.
+func Quote(text string) string {
 	var out strings.Builder
 	out.WriteByte('"')
 	for _, r := range text {

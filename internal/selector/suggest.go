@@ -28,14 +28,15 @@ func Suggest(candidates []Candidate, mask func(string) string) []Strategy {
 	}
 	var strategies []Strategy
 	for _, candidate := range candidates {
-		if strategy := candidate.strategy(); !candidate.reveals(mask) && !slices.Contains(strategies, strategy) {
+		if strategy := candidate.strategy(); !candidate.Reveals(mask) && !slices.Contains(strategies, strategy) {
 			strategies = append(strategies, strategy)
 		}
 	}
 	return strategies[:min(len(strategies), maxSuggestions)]
 }
 
-func (c Candidate) reveals(mask func(string) string) bool {
+// Reveals reports whether the value holds a secret, or a part of one that its context holds.
+func (c Candidate) Reveals(mask func(string) string) bool {
 	value := collapse(c.Value)
 	return tidy(c.Value, mask) != value ||
 		strings.Count(tidy(c.Context, mask), value) < strings.Count(collapse(c.Context), value)

@@ -7,6 +7,7 @@
 function startPageScript(role, name) {
   Object.assign(accessibilityTree, { role, name });
   const functions = {
+    ...liveFunctions(),
     aimAt,
     aimThrough,
     anyContains,

@@ -22,6 +22,17 @@
  * @returns {NearCandidate[]} Visible ones, the nearest first.
  */
 function nearestCandidates(root, kind, value, name = "") {
+  return [...nearestElements(root, kind, value, name).values()];
+}
+
+/**
+ * @param {SearchRoot} root
+ * @param {string} kind
+ * @param {string} value
+ * @param {string} name
+ * @returns {Map<Element, NearCandidate>} Each with what makes it near.
+ */
+function nearestElements(root, kind, value, name) {
   const isWritten = kind === "css" || kind === "xpath";
   const clues = isWritten ? cluesIn(kind, value) : [{ text: kind === "role" ? name : value, isName: false }];
   const search = startSearch(root);
@@ -48,7 +59,7 @@ function nearestCandidates(root, kind, value, name = "") {
 
 /**
  * @param {NearMatch[]} matches
- * @returns {NearCandidate[]} One for each element, with spares for those that hold a secret.
+ * @returns {Map<Element, NearCandidate>} One for each element, with spares for those that hold a secret.
  */
 function bestVisible(matches) {
   const most = 10;
@@ -64,7 +75,7 @@ function bestVisible(matches) {
     best.set(element, { context: around.length < 10000 ? around : "", ...candidate });
     if (best.size === most) break;
   }
-  return [...best.values()];
+  return best;
 }
 
 /**

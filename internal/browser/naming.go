@@ -1,0 +1,155 @@
+package browser
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/flow-lsp/flow-lsp/internal/selector"
+)
+
+// Element is an element of a page, with selectors that found it alone. None of them quotes a secret.
+type Element struct {
+	Tag    string
+	Frames []string
+	// Names are never empty, and the most robust comes first.
+	Names []selector.Strategy
+}
+
+// Query is the element's best selector.
+func (e Element) Query() selector.Query {
+	return selector.Query{Frames: e.Frames, Strategies: e.Names[:1]}
+}
+
+// NamedElement is the one of page/name.js: an element whose selectors may still quote secrets.
+type NamedElement struct {
+	Tag   string `json:"tag"`
+	Names []struct {
+		Kind   selector.Kind        `json:"kind"`
+		Value  string               `json:"value"`
+		Name   string               `json:"name"`
+		Quoted []selector.Candidate `json:"quoted"`
+	} `json:"names"`
+	frames []string
+}
+
+// Without returns the element with those of its selectors that quote nothing which mask hides.
+func (n NamedElement) Without(mask func(string) string) Element {
+	element := Element{Tag: n.Tag, Frames: n.frames}
+	for _, name := range n.Names {
+		if !slices.ContainsFunc(name.Quoted, func(quoted selector.Candidate) bool { return quoted.Reveals(mask) }) {
+			element.Names = append(element.Names, selector.Strategy{Kind: name.Kind, Value: name.Value, Name: name.Name})
+		}
+	}
+	return element
+}
+
+func (p *Page) elementsOf(named []NamedElement, frames []string) (elements []Element) {
+	for _, n := range named {
+		n.frames = frames
+		elements = append(elements, n.Without(p.session.options.Mask))
+	}
+	return elements
+}
+
+// document is one that can be seen in a tab, with what to write after each `frame` to get there.
+type document struct {
+	*world
+	frames []string
+}
+
+// mostDocuments bounds the search of a page that is full of advertisements.
+const mostDocuments = 50
+
+// documentsOf returns a tab's own document, and then those of its frames, the outermost first.
+func (p *Page) documentsOf(ctx context.Context, t *tab) ([]document, error) {
+	top, err := p.worldOf(ctx, t.main)
+	if err != nil {
+		return nil, err
+	}
+	found := []document{{world: top}}
+	for i := 0; i < len(found); i++ {
+		parent := found[i]
+		frames, _ := call[[]struct {
+			Name   string `json:"name"`
+			Number string `json:"number"`
+		}](ctx, parent.world, "nameFrames")
+		for _, f := range frames[:min(len(frames), mostDocuments-len(found))] {
+			if p.session.options.Mask(f.Name) != f.Name {
+				f.Name = f.Number
+			}
+			in := &scope{tab: t, worlds: []*world{parent.world}}
+			if entered, _ := p.enterFrame(ctx, in, f.Name); entered {
+				found = append(found, document{in.world(), append(slices.Clip(parent.frames), f.Name)})
+			}
+			in.release()
+		}
+	}
+	return found, nil
+}
+
+// Controls names the elements that a verb can work on, in the page and its frames. With typed, only
+// those whose text or attributes hold it.
+func (p *Page) Controls(ctx context.Context, verb, typed string) (elements []Element, err error) {
+	const namingTime = 300 * time.Millisecond
+	err = p.session.do(ctx, func(ctx context.Context) error {
+		t, err := p.liveTab()
+		if err != nil {
+			return err
+		}
+		documents, err := p.documentsOf(ctx, t)
+		for _, d := range documents {
+			d.keepAccessibilityTree()
+			named, _ := call[[]NamedElement](ctx, d.world, "nameControls", verb, typed, namingTime.Milliseconds())
+			elements = append(elements, p.elementsOf(named, d.frames)...)
+		}
+		return err
+	})
+	return elements, err
+}
+
+// Advice is what the page has in place of a selector that found nothing, or several.
+type Advice struct {
+	Query selector.Query
+	// Better has the nearest first or, for several matches, the one that was used.
+	Better []Element
+}
+
+// nameRivals asks for the matches of an action's selector, if it has several, before the action can change the page.
+// What it returns tells of them.
+func (p *Page) nameRivals(s *step, in *scope) (advise func(context.Context)) {
+	if p.session.options.OnAdvice == nil || s.once || s.verb == "extract" {
+		return func(context.Context) {}
+	}
+	in.world().keepAccessibilityTree()
+	naming := in.world().begin("nameMatches", s.chain, 2)
+	return func(ctx context.Context) {
+		if named, _ := outcome[[]NamedElement](ctx, naming); len(named) > 0 {
+			p.session.options.OnAdvice(Advice{s.query, p.elementsOf(named, s.query.Frames)})
+		}
+	}
+}
+
+// adviseOnMiss tells of the matches in other frames or, failing those, of the nearest elements.
+func (p *Page) adviseOnMiss(ctx context.Context, s *step) {
+	if p.session.options.OnAdvice == nil || s.optional {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, hintsWithin)
+	defer cancel()
+	advice := Advice{Query: s.query}
+	documents, _ := p.documentsOf(ctx, locked(p.browser, p.current))
+	for _, d := range documents {
+		d.keepAccessibilityTree()
+		named, _ := call[[]NamedElement](ctx, d.world, "nameMatches", s.chain, 1)
+		advice.Better = append(advice.Better, p.elementsOf(named, d.frames)...)
+	}
+	if in, missing, err := p.enter(ctx, s.query.Frames); err == nil {
+		defer in.release()
+		for i := 0; missing == nil && i < len(s.chain) && len(advice.Better) == 0; i++ {
+			named, _ := call[[]NamedElement](ctx, in.world(), "nameNearest", s.chain[i], s.verb == "extract")
+			advice.Better = p.elementsOf(named, s.query.Frames)
+		}
+	}
+	p.session.options.OnAdvice(advice)
+}

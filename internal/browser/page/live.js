@@ -1,0 +1,110 @@
+// What an editor asks of a page that stays open.
+
+function liveFunctions() {
+  return { clearHighlight, highlightMatches, nameControls, nameFrames, nameMatches, nameNearest, namePicked, startRecording };
+}
+
+/** @type {(() => void)[]} */
+let highlightUndoings = [];
+
+/**
+ * Outlines the matches of the first link that has any. An animation draws the outline, so the document does not change.
+ * @param {ChainLink[]} chain
+ * @returns {Look<{all: number, visible: number}>}
+ */
+function highlightMatches(chain) {
+  const mostOutlined = 200;
+  const found = chain.map(matchesOfLink);
+  const matches = found.find((list) => list.some(isVisible)) ?? found.find((list) => list.length > 0) ?? [];
+  const visible = matches.filter(isVisible);
+  for (const [i, element] of visible.slice(0, mostOutlined).entries()) {
+    const look = { outline: `2px ${i === 0 ? "solid" : "dashed"} #e91e8c`, outlineOffset: "-1px", boxShadow: "0 0 0 4px #e91e8c40" };
+    const outline = Element.prototype.animate.call(element, [look, look], { fill: "forwards" });
+    highlightUndoings.push(() => outline.cancel());
+  }
+  if (visible.length > 0) revealForNow(visible[0]);
+  return { value: { all: matches.length, visible: visible.length } };
+}
+
+/**
+ * Scrolls to an element until the highlight is cleared, unless the person scrolls on.
+ * @param {Element} element
+ */
+function revealForNow(element) {
+  const places = () => drawnAncestry(element).map((at) => ({ at, left: at.scrollLeft, top: at.scrollTop }));
+  const before = places();
+  element.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+  for (const [i, { at, left, top }] of places().entries()) {
+    if (left === before[i].left && top === before[i].top) continue;
+    highlightUndoings.push(() => {
+      if (at.scrollLeft === left && at.scrollTop === top) at.scrollTo({ left: before[i].left, top: before[i].top, behavior: "instant" });
+    });
+  }
+}
+
+function clearHighlight() {
+  for (const undo of highlightUndoings) undo();
+  highlightUndoings = [];
+}
+
+/**
+ * @param {Element} picked
+ * @param {boolean} forReading
+ * @returns {NamedElement | null} null if it is in another document.
+ */
+function namePicked(picked, forReading) {
+  const element = builtIn(picked, "localName").startsWith("::") ? parentOrHost(picked) : picked;
+  if (!element || builtIn(element, "ownerDocument") !== document) return null;
+  // No selector sees into a closed shadow root, so its host has to do.
+  const closed = drawnAncestry(element).map((at) => Node.prototype.getRootNode.call(at)).findLast((root) => root instanceof ShadowRoot && root.mode === "closed");
+  const reachable = closed instanceof ShadowRoot ? closed.host : element;
+  return nameElement(startNaming(forReading), forReading ? reachable : meantElement(reachable));
+}
+
+/**
+ * Names the visible elements that an action can work on, those in view first, for as long as a person would wait.
+ * @param {string} verb
+ * @param {string} typed Only elements whose text or attributes hold this.
+ * @param {number} milliseconds
+ * @returns {NamedElement[]}
+ */
+function nameControls(verb, typed, milliseconds) {
+  const [most, deadline] = [100, performance.now() + milliseconds];
+  const readable = `${CONTROLS}, h1, h2, h3, h4, h5, h6, [role=alert], [role=status], [id], [data-testid]`;
+  const fillable = `:is(${FIELDS}):not(select, [type=button], [type=checkbox], [type=file], [type=image], [type=radio], [type=reset], [type=submit])`;
+  const css = { click: CONTROLS, download: CONTROLS, fill: fillable, select: "select", upload: "input[type=file]" }[verb] ?? readable;
+  const naming = startNaming(verb === "extract");
+  const fits = containsText(typed);
+  const describe = (/** @type {Element} */ element) =>
+    [plainRole(element), givenLabel(element), textOf(naming.search, element).slice(0, 200), ...[...builtIn(element, "attributes")].map(({ value }) => value)].join(" ");
+  const usable = selectNatively(naming.search.trees, css).filter((element) => (!typed || fits(describe(element))) && (verb === "upload" || isVisible(element)));
+  const isInView = (/** @type {Element} */ element) => centresInView(element).length > 0;
+  const named = [];
+  for (const element of [...usable.filter(isInView), ...usable.filter((each) => !isInView(each))].slice(0, most)) {
+    if (named.length > 0 && performance.now() > deadline) break;
+    named.push(nameElement(naming, element));
+  }
+  return named;
+}
+
+/**
+ * @param {ChainLink[]} chain
+ * @param {number} least
+ * @returns {NamedElement[]} The first few visible matches, if there are at least so many.
+ */
+function nameMatches(chain, least) {
+  const visible = chain.map((link) => matchesOfLink(link).filter(isVisible)).find((list) => list.length > 0) ?? [];
+  const naming = startNaming(false);
+  return visible.length < least ? [] : visible.slice(0, 3).map((element) => nameElement(naming, element));
+}
+
+/**
+ * @param {ChainLink} link One that matches nothing.
+ * @param {boolean} forReading
+ * @returns {NamedElement[]} The few elements that it comes nearest to.
+ */
+function nameNearest(link, forReading) {
+  const naming = startNaming(forReading);
+  const nearest = [...nearestElements(document, link.kind, link.value, link.name).keys()].slice(0, 3);
+  return nearest.map((element) => nameElement(naming, element));
+}

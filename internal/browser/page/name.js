@@ -1,0 +1,320 @@
+// Writes selectors for an element, for the picker, the recorder, completion and quick fixes alike.
+// Each is tried on the selector engine, and kept only if it finds that element and no other.
+
+/**
+ * @typedef {object} Quotation Text from the page in a selector. Go drops a selector that quotes a secret.
+ * @property {string} value
+ * @property {string} context The longer text that value was taken from.
+ *
+ * @typedef {{kind: string, value: string, name: string, quoted: Quotation[]}} ElementName
+ *
+ * @typedef {object} NamedElement
+ * @property {ElementName[]} names The most robust first. The last quotes nothing.
+ * @property {string} tag
+ *
+ * @typedef {{text: string, steps: CssStep[], quoted: Quotation[]}} CssDraft CSS, with the plan that it compiles to.
+ *
+ * @typedef {object} Naming What one look at the page has learned.
+ * @property {Search} search
+ * @property {Map<string, [Element, string][]>} roles The elements of a role, with their names.
+ * @property {boolean} forReading The element's text is what the flow is after, so it must not be found by it.
+ */
+
+const TEST_ID_ATTRIBUTES = ["data-testid", "data-test-id", "data-test", "data-cy", "data-qa"];
+const FIELDS = "input, select, textarea, [contenteditable]:not([contenteditable=false i])";
+const CONTROLS = `${FIELDS}, a[href], button, summary, [onclick], [role=button], [role=checkbox], [role=combobox], [role=link],
+  [role^=menuitem], [role=option], [role=radio], [role=switch], [role=tab], [role=treeitem]`;
+const LONGEST_QUOTATION = 60;
+
+/**
+ * @param {boolean} forReading
+ * @returns {Naming}
+ */
+function startNaming(forReading) {
+  return { search: startSearch(document), roles: new Map(), forReading };
+}
+
+/**
+ * @param {Naming} naming
+ * @param {Element} element
+ * @returns {NamedElement}
+ */
+function nameElement(naming, element) {
+  const most = 3;
+  /** @type {ElementName[]} */
+  const names = [];
+  for (const [name, matches] of nameDrafts(naming, element)) {
+    if (matches.length === 1 && matches[0] === element && names.push(name) === most) break;
+  }
+  return { names: [...names, nameByPlace(naming, element)], tag: builtIn(element, "localName") };
+}
+
+/**
+ * The control that a click on an element works, which is what a person means by it.
+ * @param {Element} element
+ * @returns {Element}
+ */
+function meantElement(element) {
+  const ancestry = drawnAncestry(element);
+  const control = ancestry.slice(0, 6).find((at) => fitsCss(at, `${CONTROLS}, label`));
+  if (control instanceof HTMLLabelElement) return control.control && takesClicks(control.control) ? control.control : control;
+  // A handler on a whole table or page says nothing about which part was meant.
+  const isContainer = control && !fitsCss(control, FIELDS) && nativeMatches(control, CONTROLS).length > 0;
+  return (isContainer ? undefined : control) ?? ancestry.findLast((at) => at instanceof SVGElement) ?? element;
+}
+
+/**
+ * A checkbox that its label draws is often shrunk, or covered.
+ * @param {Element} control
+ */
+function takesClicks(control) {
+  return isVisible(control) && control.getBoundingClientRect().width > 4 && centresInView(control).some((point) => deepElementAt(point) === control);
+}
+
+/**
+ * @param {Naming} naming
+ * @param {Element} element
+ * @returns {Generator<[ElementName, Element[]]>} Ways to find element, the most robust first, with what each finds.
+ */
+function* nameDrafts(naming, element) {
+  const isField = fitsCss(element, FIELDS) && !showsItsValue(element);
+  const text = isField || naming.forReading ? "" : textOf(naming.search, element);
+  const role = ariaRoleOf(element);
+  const name = /^(|generic|presentation|row)$/.test(role) || (naming.forReading && !isField) ? "" : ariaNameOf(element);
+  if (/[\p{L}\p{N}]/u.test(name)) {
+    const quotation = quotationFrom(name, element);
+    yield [{ kind: "role", value: role, name: quotation.value, quoted: [quotation] }, matchesOfRole(naming, role, quotation.value)];
+  }
+  for (const draft of attributeDrafts(element, "", TEST_ID_ATTRIBUTES)) yield triedCss(naming, draft);
+  for (const draft of attributeDrafts(element, tagCss(element), ["aria-label", "placeholder"])) yield triedCss(naming, draft);
+  if (normalizeText(text) && text.length < 500) {
+    const quotation = quotationFrom(text, element);
+    yield [{ kind: "text", value: quotation.value, name: "", quoted: [quotation] }, queryText(document, quotation.value)];
+  }
+  const own = [...(text ? textDrafts(naming, element) : []), ...attributeDrafts(element, tagCss(element), ["name"])];
+  for (const draft of [...idDrafts(element), ...own]) yield triedCss(naming, draft);
+
+  const plain = [...attributeDrafts(element, tagCss(element), ["type", "title", "alt"]), ...classDrafts(element), cssDraft(tagCss(element))];
+  const inner = [...attributeDrafts(element, "", [...TEST_ID_ATTRIBUTES, "aria-label"]), ...own, ...plain];
+  if (fitsCss(element, "input:is([type=radio], [type=submit], [type=button])")) {
+    for (const draft of attributeDrafts(element, tagCss(element), ["value"])) yield triedCss(naming, draft);
+  }
+  if (fitsCss(element, "td, th")) inner.push(cssDraft(placeCss(element)));
+  for (const scope of scopeDrafts(naming, element)) {
+    for (const draft of inner) yield triedCss(naming, within(scope, draft));
+  }
+  for (const draft of [...attributeDrafts(element, tagCss(element), ["href"]), ...plain]) yield triedCss(naming, draft);
+}
+
+/**
+ * queryRole, asking the accessibility tree only once about each element.
+ * @param {Naming} naming
+ * @param {string} role
+ * @param {string} name
+ */
+function matchesOfRole(naming, role, name) {
+  const named = naming.roles.get(role) ?? queryRole(role, "").map((element) => /** @type {[Element, string]} */ ([element, ariaNameOf(element)]));
+  naming.roles.set(role, named);
+  const fits = containsText(name);
+  return named.filter(([, whole]) => fits(whole)).map(([element]) => element);
+}
+
+/**
+ * A text or a name matches by any part, so its first words are enough, without icons or a count that will change.
+ * @param {string} whole
+ * @param {Element} element
+ * @returns {Quotation}
+ */
+function quotationFrom(whole, element) {
+  let value = normalizeText(whole).replace(/^[\s\p{Co}]+|(?<=\p{L})\s*(\(\d+\)|[:*\s\p{Co}]+)$/gu, "");
+  if (value.length > LONGEST_QUOTATION) value = [...value].slice(0, LONGEST_QUOTATION).join("").replace(/ \S*$/, "");
+  return { value, context: contextOf(whole, element) };
+}
+
+/**
+ * A secret may be spread over several elements.
+ * @param {string} text
+ * @param {Element} element
+ */
+function contextOf(text, element) {
+  const around = builtIn(parentOrHost(element) ?? element, "textContent") ?? "";
+  return around.length < 2000 && around.includes(text) ? around : text;
+}
+
+/**
+ * @param {string} css
+ * @param {Quotation[]} [quoted]
+ * @returns {CssDraft}
+ */
+function cssDraft(css, quoted = []) {
+  return { text: css, steps: [{ combinator: " ", css }], quoted };
+}
+
+/**
+ * @param {CssDraft} outer
+ * @param {CssDraft} inner
+ * @returns {CssDraft}
+ */
+function within(outer, inner) {
+  return { text: `${outer.text} ${inner.text}`, steps: [...outer.steps, ...inner.steps], quoted: [...outer.quoted, ...inner.quoted] };
+}
+
+/**
+ * @param {Naming} naming
+ * @param {CssDraft} draft
+ * @returns {[ElementName, Element[]]}
+ */
+function triedCss(naming, { text, steps, quoted }) {
+  return [{ kind: "css", value: text, name: "", quoted }, selectList(naming.search, [steps])];
+}
+
+/** @param {string} text */
+function cssString(text) {
+  return `'${text.replace(/['\\]/g, "\\$&").replace(/[\n\r\f]/g, (character) => `\\${character.charCodeAt(0).toString(16)} `)}'`;
+}
+
+/** @param {Element} element */
+function tagCss(element) {
+  return CSS.escape(builtIn(element, "localName"));
+}
+
+/**
+ * Whether a name looks made by a tool, and so may differ at the next visit.
+ * @param {string} name
+ */
+function looksGenerated(name) {
+  return /\d{3}|^[:«_]|^(css|sc|jsx|ember|radix|mui|headlessui|react|ng|svelte)[-\d]|\d[a-z]+\d|[-_]\d+$/i.test(name);
+}
+
+/**
+ * @param {Element} element
+ * @param {string} tag
+ * @param {string[]} attributes
+ * @returns {CssDraft[]}
+ */
+function attributeDrafts(element, tag, attributes) {
+  return attributes.flatMap((attribute) => {
+    const value = attributeText(element, attribute);
+    const isUsable = value.trim() && value.length <= 2 * LONGEST_QUOTATION;
+    return isUsable ? [cssDraft(`${tag}[${attribute}=${cssString(value)}]`, [{ value, context: value }])] : [];
+  });
+}
+
+/**
+ * @param {Element} element
+ * @returns {CssDraft[]}
+ */
+function idDrafts(element) {
+  const value = attributeText(element, "id");
+  if (!value || looksGenerated(value)) return [];
+  return CSS.escape(value) === value ? [cssDraft(`#${value}`, [{ value, context: value }])] : attributeDrafts(element, "", ["id"]);
+}
+
+/**
+ * @param {Element} element
+ * @returns {CssDraft[]}
+ */
+function classDrafts(element) {
+  const context = attributeText(element, "class");
+  const isState = /(^|-)(active|checked|current|dirty|even|focus(ed)?|hover(ed)?|odd|open|selected|show)$/;
+  return context
+    .split(/\s+/)
+    .filter((value) => value && CSS.escape(value) === value && !looksGenerated(value) && !isState.test(value))
+    .slice(0, 3)
+    .map((value) => cssDraft(`${tagCss(element)}.${value}`, [{ value, context }]));
+}
+
+/**
+ * @param {Naming} naming
+ * @param {Element} element
+ * @returns {CssDraft[]} By its exact text if that is directly in it, or else by the text that it holds.
+ */
+function textDrafts(naming, element) {
+  const run = ownTextRuns(element).find((text) => normalizeText(text));
+  const value = normalizeText(run ?? textOf(naming.search, element));
+  if (!value || value.length > LONGEST_QUOTATION) return [];
+  const [css, name] = [tagCss(element), run ? /** @type {const} */ ("text-is") : /** @type {const} */ ("has-text")];
+  const quoted = [{ value, context: contextOf(run ?? value, element) }];
+  return [{ text: `${css}:${name}(${cssString(value)})`, steps: [{ combinator: " ", css, filters: [{ name, text: value }] }], quoted }];
+}
+
+/**
+ * Ways to find what is around an element: its row by a text that no other row has, or a part of the page with a name.
+ * @param {Naming} naming
+ * @param {Element} element
+ * @returns {Generator<CssDraft>}
+ */
+function* scopeDrafts(naming, element) {
+  for (let at = parentOrHost(element); at && !fitsCss(at, "body, html"); at = parentOrHost(at)) {
+    const labelled = [...attributeDrafts(at, "", TEST_ID_ATTRIBUTES), ...idDrafts(at), ...attributeDrafts(at, tagCss(at), ["aria-label", "name"])];
+    const landmark = fitsCss(at, "aside, dialog, footer, form, header, main, nav, tfoot, thead") ? [cssDraft(tagCss(at))] : [];
+    const unique = [...labelled, ...landmark, ...rowDrafts(naming, at, element)].find((draft) => triedCss(naming, draft)[1].length === 1);
+    if (unique) yield unique;
+  }
+}
+
+/**
+ * @param {Naming} naming
+ * @param {Element} row
+ * @param {Element} target
+ * @returns {CssDraft[]}
+ */
+function rowDrafts(naming, row, target) {
+  const isTwin = (/** @type {Element | null} */ other) => other && tagCss(other) === tagCss(row) && attributeText(other, "class") === attributeText(row, "class");
+  const hasTwin = isTwin(builtIn(row, "nextElementSibling")) || isTwin(builtIn(row, "previousElementSibling"));
+  const isListed = fitsCss(row, "tr, li, article, fieldset, [role=row], [role=listitem]");
+  const outer = isListed ? cssDraft(tagCss(row)) : hasTwin && !fitsCss(row, "td, th") && classDrafts(row)[0];
+  if (!outer) return [];
+  const texts = selectNatively([row], ":not(a, button, option, select, textarea, input, script, style), a:only-child")
+    .slice(0, 40)
+    .filter((part) => part !== target && ownTextRuns(part).some((text) => normalizeText(text)) && isVisible(part))
+    .flatMap((part) => textDrafts(naming, part));
+  // Words say which row it is. A number may only say where it stands.
+  const hasWords = (/** @type {CssDraft} */ draft) => Number(/\p{L}/u.test(draft.quoted[0].value));
+  return texts
+    .sort((a, b) => hasWords(b) - hasWords(a))
+    .slice(0, 4)
+    .map((inner) => ({
+      text: `${outer.text}:has(${inner.text})`,
+      steps: [{ ...outer.steps[0], filters: [{ name: "has", list: [inner.steps] }] }],
+      quoted: [...outer.quoted, ...inner.quoted],
+    }));
+}
+
+/** @param {Element} element */
+function placeCss(element) {
+  const siblings = childElementsOf(/** @type {Element} */ (builtIn(element, "parentNode"))).filter((other) => tagCss(other) === tagCss(element));
+  return tagCss(element) + (siblings.length > 1 ? `:nth-of-type(${siblings.indexOf(element) + 1})` : "");
+}
+
+/**
+ * The last resort: the shortest path of tags that leads only to element.
+ * @param {Naming} naming
+ * @param {Element} element
+ * @returns {ElementName}
+ */
+function nameByPlace(naming, element) {
+  /** @type {string[]} */
+  const path = [];
+  for (let at = /** @type {Element | null} */ (element); at && path.length < 12; at = parentOrHost(at)) {
+    path.unshift(placeCss(at));
+    const [name, matches] = triedCss(naming, { text: path.join(" > "), steps: path.map((css, i) => ({ combinator: i ? ">" : " ", css })), quoted: [] });
+    if (matches.length === 1 && matches[0] === element) return name;
+  }
+  const all = triedCss(naming, cssDraft(tagCss(element)))[1];
+  return { kind: "css", value: `:nth-match(${tagCss(element)}, ${all.indexOf(element) + 1})`, name: "", quoted: [] };
+}
+
+/**
+ * @returns {{name: string, number: string}[]} For each frame that can be seen, what to write after `frame`: its best name, and its number.
+ */
+function nameFrames() {
+  const frames = frameElements();
+  return frames.flatMap((frame, i) => {
+    const name = attributeText(frame, "name");
+    const isNamed = name && !looksGenerated(name) && findFrame(name, null) === frame;
+    const drafts = [...attributeDrafts(frame, "", TEST_ID_ATTRIBUTES), ...idDrafts(frame), ...attributeDrafts(frame, tagCss(frame), ["title"])];
+    const unique = drafts.find(({ text }) => frames.filter((other) => fitsCss(other, text)).length === 1);
+    return isVisible(frame) ? [{ name: isNamed ? name : (unique?.text ?? `f${i}`), number: `f${i}` }] : [];
+  });
+}

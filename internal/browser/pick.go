@@ -1,0 +1,100 @@
+package browser
+
+import (
+	"context"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/dom"
+	"github.com/chromedp/cdproto/overlay"
+	"github.com/chromedp/cdproto/page"
+
+	"github.com/flow-lsp/flow-lsp/internal/browser/devtools"
+	"github.com/flow-lsp/flow-lsp/internal/fault"
+)
+
+// picked is a node that a person clicked. Its tab is nil if they pressed Escape.
+type picked struct {
+	tab  *tab
+	in   devtools.Target
+	node cdp.BackendNodeID
+}
+
+// Pick waits for a person to click an element, and calls ready once they can. The browser's own inspector takes
+// the click, so the page never hears of it. There is no element if they give up, close the page, or ctx ends.
+// An element that is picked forReading is not found by its text.
+func (p *Page) Pick(ctx context.Context, forReading bool, ready func()) (*Element, error) {
+	ctx, cancel := p.whileOpen(ctx)
+	defer cancel()
+	t, err := p.liveTab()
+	if err != nil {
+		return nil, err
+	}
+	picks := make(chan picked, 1)
+	tell := func(pick picked) {
+		select {
+		case picks <- pick:
+		default:
+		}
+	}
+	var armed []devtools.Reply[cdp.Empty]
+	stop := p.session.watch(&watcher{
+		enter: func(target devtools.Target) func() {
+			devtools.Send(target, dom.Enable, dom.EnableParams{})
+			devtools.Send(target, overlay.Enable, cdp.Empty{})
+			armed = append(armed, inspect(target, overlay.InspectModeSearchForNode))
+			// The overlay stays enabled, so that it also takes the release of the button.
+			return func() { inspect(target, overlay.InspectModeNone) }
+		},
+		hear: func(t *tab, event devtools.Event) {
+			devtools.On(event, overlay.InspectNodeRequested, func(e overlay.EventInspectNodeRequested) { tell(picked{t, event.From, e.BackendNodeID}) })
+			if event.Method == overlay.InspectModeCanceled.Method {
+				tell(picked{})
+			}
+		},
+	})
+	defer stop()
+	devtools.Send(t.target, page.BringToFront, cdp.Empty{})
+	for _, reply := range locked(p.browser, func() []devtools.Reply[cdp.Empty] { return armed }) {
+		_, _ = reply.Wait(ctx)
+	}
+	ready()
+	select {
+	case pick := <-picks:
+		if pick.tab != nil {
+			return p.namePicked(ctx, pick, forReading)
+		}
+	case <-ctx.Done():
+	}
+	return nil, nil
+}
+
+func inspect(target devtools.Target, mode overlay.InspectMode) devtools.Reply[cdp.Empty] {
+	return devtools.Send(target, overlay.SetInspectMode, overlay.SetInspectModeParams{Mode: mode, HighlightConfig: &overlay.HighlightConfig{
+		ShowInfo: true, ShowAccessibilityInfo: true, ContentColor: &cdp.RGBA{R: 233, G: 30, B: 140, A: 0.25}, PaddingColor: &cdp.RGBA{R: 233, G: 30, B: 140, A: 0.15},
+	}})
+}
+
+func (p *Page) namePicked(ctx context.Context, pick picked, forReading bool) (*Element, error) {
+	if pick.tab.page == nil {
+		return nil, fault.New(fault.WrongElement, "that tab was opened by hand, so no flow can reach it")
+	}
+	ctx, cancel := context.WithTimeout(ctx, 2*patience)
+	defer cancel()
+	documents, _ := p.documentsOf(ctx, pick.tab)
+	for _, d := range documents {
+		if d.target != pick.in {
+			continue
+		}
+		node, err := devtools.Call(ctx, d.target, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: pick.node, ExecutionContextID: d.context})
+		if err != nil {
+			continue
+		}
+		d.keepAccessibilityTree()
+		named, _ := call[*NamedElement](ctx, d.world, "namePicked", node.Object.ObjectID, forReading)
+		d.release(node.Object.ObjectID)
+		if named != nil {
+			return &p.elementsOf([]NamedElement{*named}, d.frames)[0], nil
+		}
+	}
+	return nil, fault.New(fault.WrongElement, "the element left the page before it could be named")
+}

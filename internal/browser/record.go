@@ -1,0 +1,248 @@
+package browser
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/chromedp/cdproto/accessibility"
+	cdpbrowser "github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/dom"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+
+	"github.com/flow-lsp/flow-lsp/internal/browser/devtools"
+)
+
+// GestureKind is something that a person did, or that followed from it.
+type GestureKind string
+
+// The kinds of gesture. page/record.js sends those up to PressedEnter.
+const (
+	Clicked GestureKind = "click"
+	// Focused is a click on a text field.
+	Focused GestureKind = "focus"
+	// Retracted says that the last click was none: it was a drag, or it opened the file chooser.
+	Retracted GestureKind = "retract"
+	// Filled comes with each change of a field's text, and Left when the field loses the focus.
+	Filled   GestureKind = "fill"
+	Left     GestureKind = "leave"
+	Selected GestureKind = "select"
+	Uploaded GestureKind = "upload"
+	// PressedEnter is Enter in a field that has no button for it.
+	PressedEnter GestureKind = "enter"
+	Downloaded   GestureKind = "download"
+	// DialogOpened has the dialog's type as its value. DialogClosed has the text, if it was changed, of a prompt.
+	DialogOpened GestureKind = "dialog"
+	DialogClosed GestureKind = "answer"
+	// Navigated is a use of the browser's address bar or buttons.
+	Navigated GestureKind = "navigate"
+	// Strayed comes before a gesture in a tab or frame where a run would not be.
+	Strayed GestureKind = "stray"
+)
+
+// Gesture is Gesture of page/record.js. Nothing in it is masked.
+type Gesture struct {
+	Kind    GestureKind  `json:"kind"`
+	Element NamedElement `json:"element"`
+	// Control is the same for all gestures on one field.
+	Control string   `json:"control"`
+	Values  []string `json:"values"`
+	// Secrecy is "password", "code" for a one-time code, or "".
+	Secrecy  string    `json:"secrecy"`
+	Typing   bool      `json:"typing"`
+	Accepted bool      `json:"-"`
+	At       time.Time `json:"-"`
+}
+
+// heardGesture is a gesture whose frame and files are still to be looked up.
+type heardGesture struct {
+	Gesture
+	tab     *tab
+	frame   cdp.FrameID
+	target  devtools.Target
+	context runtime.ExecutionContextID
+}
+
+// recording hears a page's events under the lock, and completes them on a goroutine of its own.
+type recording struct {
+	page *Page
+	// name is that of the recording's own world, and of the function through which it calls.
+	name string
+
+	heard    []heardGesture
+	contexts map[scriptContext]cdp.FrameID
+	armed    []devtools.Reply[page.AddScriptToEvaluateOnNewDocumentResult]
+	// requested holds the tabs whose page has asked to be left.
+	requested     map[*tab]bool
+	defaultPrompt string
+	lastGesture   time.Time
+
+	paths map[cdp.FrameID][]string
+}
+
+type scriptContext struct {
+	target devtools.Target
+	id     runtime.ExecutionContextID
+}
+
+// Record tells of what a person does until they close the page or ctx ends, and calls ready once it is listening.
+// All that was heard by then is told.
+func (p *Page) Record(ctx context.Context, ready func(), tell func(Gesture)) {
+	ctx, cancel := p.whileOpen(ctx)
+	defer cancel()
+	r := &recording{
+		page: p, name: "flowRecording" + rand.Text()[:8],
+		contexts: map[scriptContext]cdp.FrameID{}, requested: map[*tab]bool{}, paths: map[cdp.FrameID][]string{},
+	}
+	stop := p.session.watch(&watcher{enter: r.enter, hear: r.hear})
+	devtools.Send(locked(p.browser, p.current).target, page.BringToFront, cdp.Empty{})
+	for _, reply := range locked(p.browser, func() []devtools.Reply[page.AddScriptToEvaluateOnNewDocumentResult] { return r.armed }) {
+		_, _ = reply.Wait(ctx)
+	}
+	r.findFrames(ctx, locked(p.browser, p.current))
+	ready()
+	for isLast := false; !isLast; {
+		if isLast = p.browser.await(ctx, func() bool { return len(r.heard) > 0 }) != nil; isLast {
+			stop()
+		}
+		var heard []heardGesture
+		p.browser.update(func() { heard, r.heard = r.heard, nil })
+		for _, g := range heard {
+			r.complete(context.WithoutCancel(ctx), g, tell)
+		}
+	}
+}
+
+func (r *recording) enter(target devtools.Target) (leave func()) {
+	devtools.Send(target, runtime.Enable, cdp.Empty{})
+	devtools.Send(target, accessibility.Enable, cdp.Empty{})
+	devtools.Send(target, runtime.AddBinding, runtime.AddBindingParams{Name: r.name, ExecutionContextName: r.name})
+	source := fmt.Sprintf(`globalThis.recording ??= %s("startRecording", false, (message) => %s(message))`, pageScript(), r.name)
+	added := devtools.Send(target, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{
+		Source: source, WorldName: r.name, IncludeCommandLineAPI: new(true), RunImmediately: new(true),
+	})
+	r.armed = append(r.armed, added)
+	return func() {
+		for c := range r.contexts {
+			if c.target == target {
+				devtools.Send(target, runtime.Evaluate, runtime.EvaluateParams{Expression: "recording.stop()", ContextID: c.id, Silent: new(true)})
+			}
+		}
+		r.page.browser.background(func() {
+			if script, err := added.Wait(r.page.session.life); err == nil {
+				devtools.Send(target, page.RemoveScriptToEvaluateOnNewDocument, page.RemoveScriptToEvaluateOnNewDocumentParams(script))
+			}
+		})
+	}
+}
+
+func (r *recording) hear(t *tab, event devtools.Event) {
+	note := func(g Gesture) {
+		g.At = time.Now()
+		r.heard = append(r.heard, heardGesture{Gesture: g})
+	}
+	devtools.On(event, runtime.ExecutionContextCreated, func(e runtime.EventExecutionContextCreated) {
+		var about struct {
+			FrameID cdp.FrameID `json:"frameId"`
+		}
+		if e.Context.Name == r.name && devtools.Decode(e.Context.AuxData, &about) == nil {
+			r.contexts[scriptContext{event.From, e.Context.ID}] = about.FrameID
+			// Without the whole tree, each name would cost as much as building it.
+			devtools.Send(event.From, accessibility.GetRootAXNode, accessibility.GetRootAXNodeParams{FrameID: about.FrameID})
+		}
+	})
+	devtools.On(event, runtime.BindingCalled, func(e runtime.EventBindingCalled) {
+		g := heardGesture{tab: t, frame: r.contexts[scriptContext{event.From, e.ExecutionContextID}], target: event.From, context: e.ExecutionContextID}
+		if e.Name != r.name || devtools.Decode([]byte(e.Payload), &g.Gesture) != nil {
+			return
+		}
+		if g.At = time.Now(); len(g.Element.Names) > 0 {
+			r.lastGesture = g.At
+			if t != r.page.current() {
+				note(Gesture{Kind: Strayed})
+			}
+		}
+		r.heard = append(r.heard, g)
+	})
+	devtools.On(event, cdpbrowser.DownloadWillBegin, func(cdpbrowser.EventDownloadWillBegin) { note(Gesture{Kind: Downloaded}) })
+	devtools.On(event, page.JavascriptDialogOpening, func(e page.EventJavascriptDialogOpening) {
+		if r.defaultPrompt = e.DefaultPrompt; e.Type != page.DialogTypeBeforeunload {
+			note(Gesture{Kind: DialogOpened, Values: []string{string(e.Type)}})
+		}
+	})
+	devtools.On(event, page.JavascriptDialogClosed, func(e page.EventJavascriptDialogClosed) {
+		closed := Gesture{Kind: DialogClosed, Accepted: e.Result}
+		if e.Result && e.UserInput != r.defaultPrompt {
+			closed.Values = []string{e.UserInput}
+		}
+		r.lastGesture = time.Now()
+		note(closed)
+	})
+	devtools.On(event, page.FrameRequestedNavigation, func(e page.EventFrameRequestedNavigation) {
+		r.requested[t] = r.requested[t] || e.FrameID == t.main.id
+	})
+	devtools.On(event, page.FrameNavigated, func(e page.EventFrameNavigated) {
+		if e.Frame.ID != t.main.id {
+			return
+		}
+		// A script that goes back in the history makes no request either, but does so just after a gesture.
+		if !r.requested[t] && !t.blank && time.Since(r.lastGesture) > time.Second {
+			note(Gesture{Kind: Navigated})
+		}
+		delete(r.requested, t)
+	})
+}
+
+// lookupTime keeps a page that is leaving, or shows a dialog, from holding up the gestures after it.
+const lookupTime = 3 * time.Second
+
+func (r *recording) complete(ctx context.Context, g heardGesture, tell func(Gesture)) {
+	if g.Kind == Uploaded {
+		r.findFiles(ctx, g)
+	}
+	if g.Kind == "near" {
+		r.findFrames(ctx, g.tab)
+		return
+	}
+	if len(g.Element.Names) > 0 && g.frame != g.tab.main.id {
+		if r.paths[g.frame] == nil {
+			r.findFrames(ctx, g.tab)
+		}
+		if g.Element.frames = r.paths[g.frame]; g.Element.frames == nil {
+			tell(Gesture{Kind: Strayed, At: g.At})
+		}
+	}
+	tell(g.Gesture)
+}
+
+func (r *recording) findFrames(ctx context.Context, t *tab) {
+	if locked(r.page.browser, func() bool { return t.page == nil || t.closed }) {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, lookupTime)
+	defer cancel()
+	documents, _ := r.page.documentsOf(ctx, t)
+	for _, d := range documents {
+		r.paths[d.frame.id] = slices.Clone(d.frames)
+	}
+}
+
+// findFiles turns the names of uploaded files into paths, which no page is told.
+func (r *recording) findFiles(ctx context.Context, g heardGesture) {
+	ctx, cancel := context.WithTimeout(ctx, lookupTime)
+	defer cancel()
+	for i, name := range g.Values {
+		file, err := devtools.Call(ctx, g.target, runtime.Evaluate, runtime.EvaluateParams{Expression: fmt.Sprintf("recording.files[%d]", i), ContextID: g.context})
+		if err != nil {
+			return
+		}
+		if info, _ := devtools.Call(ctx, g.target, dom.GetFileInfo, dom.GetFileInfoParams{ObjectID: file.Result.ObjectID}); strings.HasSuffix(info.Path, name) {
+			g.Values[i] = info.Path
+		}
+	}
+}
