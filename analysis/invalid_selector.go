@@ -20,7 +20,7 @@ func invalidSelector(p *pass, strategy *ast.Strategy) {
 	var problem *selector.Problem
 	switch strategy.Kind.Text {
 	case "css":
-		problem = selector.CheckCSS(selectorParts(value))
+		problem = selector.CheckCSS(p.selectorParts(value))
 	case "xpath":
 		if text, ok := value.Constant(); ok {
 			problem = selector.CheckXPath(text)
@@ -49,14 +49,16 @@ func invalidSelector(p *pass, strategy *ast.Strategy) {
 // holeText takes a hole's place in the offsets of a selector's text.
 const holeText = "x"
 
-func selectorParts(s *ast.String) []selector.Part {
-	parts := make([]selector.Part, len(s.Parts))
-	for i, part := range s.Parts {
-		if parts[i].Text = part.Text; part.Hole != nil {
-			parts[i] = selector.Part{Text: holeText, Hole: true}
+// selectorParts is valid until it is called again.
+func (p *pass) selectorParts(s *ast.String) []selector.Part {
+	p.parts = p.parts[:0]
+	for _, part := range s.Parts {
+		p.parts = append(p.parts, selector.Part{Text: part.Text, Hole: part.Hole != nil})
+		if part.Hole != nil {
+			p.parts[len(p.parts)-1].Text = holeText
 		}
 	}
-	return parts
+	return p.parts
 }
 
 // sourceOffset maps an offset in a string's decoded text to the file. It never splits an escape or a hole.

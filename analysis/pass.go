@@ -5,6 +5,7 @@ import (
 
 	"github.com/flow-lsp/flow-lsp/grammar/ast"
 	"github.com/flow-lsp/flow-lsp/internal/finding"
+	"github.com/flow-lsp/flow-lsp/internal/selector"
 	"github.com/flow-lsp/flow-lsp/internal/semantics"
 	"github.com/flow-lsp/flow-lsp/internal/source"
 )
@@ -25,6 +26,7 @@ type pass struct {
 	lineOfOutsidePlatform int
 	// meantLocals are the names that undefined variables were probably meant to read.
 	meantLocals  map[string]bool
+	parts        []selector.Part
 	localsByName map[string][]*semantics.Local
 	visit        func(ast.Node)
 }
@@ -49,17 +51,39 @@ func newPass(file *ast.File, env Environment) *pass {
 }
 
 func (p *pass) walk(n ast.Node) {
-	stmt, inside := p.stmt, p.inside
 	switch n := n.(type) {
-	case ast.Stmt:
-		p.stmt = n
+	case *ast.Number:
+	case *ast.Variable:
+		variableRules(p, n)
+	case *ast.String:
+		if len(n.Parts) != 1 || n.Parts[0].Hole != nil {
+			p.descend(n)
+		}
 	case *ast.Block:
+		stmt, inside := p.stmt, p.inside
 		p.inside.enter(p.parent())
+		applyRules(p, n)
+		p.statements(n, n.Stmts)
+		p.stmt, p.inside = stmt, inside
+	default:
+		applyRules(p, n)
+		p.descend(n)
 	}
-	applyRules(p, n)
+}
+
+func (p *pass) descend(n ast.Node) {
 	p.path = append(p.path, n)
 	ast.Children(n, p.visit)
-	p.path, p.stmt, p.inside = p.path[:len(p.path)-1], stmt, inside
+	p.path = p.path[:len(p.path)-1]
+}
+
+// statements walks those of a block or a file. An `else if` counts as a part of its first `if`.
+func (p *pass) statements(holder ast.Node, stmts []ast.Stmt) {
+	p.path = append(p.path, holder)
+	for _, p.stmt = range stmts {
+		p.walk(p.stmt)
+	}
+	p.path = p.path[:len(p.path)-1]
 }
 
 func (e *enclosure) enter(owner ast.Node) {

@@ -9,21 +9,13 @@ func (p *pass) run() {
 	parserMistakes(p)
 	flowCount(p)
 	noConfig(p)
-	p.path = append(p.path, p.File)
-	ast.Children(p.File, p.visit)
+	p.statements(p.File, p.File.Stmts)
 	unusedLocal(p)
 }
 
 // applyRules says which rules look at which nodes.
 func applyRules(p *pass, n ast.Node) {
 	switch n := n.(type) {
-	case *ast.Variable:
-		undefinedLocal(p, n)
-		secretOutsidePlatform(p, n)
-		secretCrossesPlatform(p, n)
-		if n.Name == "page" {
-			pageOutsideContext(p, n, "`$page`")
-		}
 	case *ast.Field:
 		memberRules(p, n)
 	case *ast.Index:
@@ -64,13 +56,6 @@ func applyRules(p *pass, n ast.Node) {
 	case *ast.Block:
 		unreachableCode(p, n)
 		redundantWait(p, n)
-	case ast.Stmt:
-		statementRules(p, n)
-	}
-}
-
-func statementRules(p *pass, n ast.Stmt) {
-	switch n := n.(type) {
 	case *ast.Action:
 		outsidePlatform(p, n)
 		secretInSelect(p, n)
@@ -102,6 +87,15 @@ func statementRules(p *pass, n ast.Stmt) {
 	case *ast.Break:
 		breakOutsideWhile(p, n)
 		breakThroughFor(p, n)
+	}
+}
+
+func variableRules(p *pass, v *ast.Variable) {
+	undefinedLocal(p, v)
+	secretOutsidePlatform(p, v)
+	secretCrossesPlatform(p, v)
+	if v.Name == "page" {
+		pageOutsideContext(p, v, "`$page`")
 	}
 }
 

@@ -2,6 +2,7 @@ package grammar
 
 import (
 	"github.com/flow-lsp/flow-lsp/grammar/ast"
+	"github.com/flow-lsp/flow-lsp/internal/arena"
 )
 
 // builder turns flat nodes into a tree. It reads each node once, in order.
@@ -17,25 +18,25 @@ type builder struct {
 	depth    int
 	comments []ast.Span
 
-	actions    arena[ast.Action]
-	assigns    arena[ast.Assign]
-	stores     arena[ast.Store]
-	blocks     arena[ast.Block]
-	limits     arena[ast.Limit]
-	selectors  arena[ast.Selector]
-	strategies arena[ast.Strategy]
-	strings    arena[ast.String]
-	numbers    arena[ast.Number]
-	variables  arena[ast.Variable]
-	fields     arena[ast.Field]
-	binaries   arena[ast.Binary]
-	entries    arena[ast.Entry]
+	actions    arena.Of[ast.Action]
+	assigns    arena.Of[ast.Assign]
+	stores     arena.Of[ast.Store]
+	blocks     arena.Of[ast.Block]
+	limits     arena.Of[ast.Limit]
+	selectors  arena.Of[ast.Selector]
+	strategies arena.Of[ast.Strategy]
+	strings    arena.Of[ast.String]
+	numbers    arena.Of[ast.Number]
+	variables  arena.Of[ast.Variable]
+	fields     arena.Of[ast.Field]
+	binaries   arena.Of[ast.Binary]
+	entries    arena.Of[ast.Entry]
 
-	stmtLists     lists[ast.Stmt]
-	exprLists     lists[ast.Expr]
-	partLists     lists[ast.Part]
-	entryLists    lists[*ast.Entry]
-	strategyLists lists[*ast.Strategy]
+	stmtLists     arena.Lists[ast.Stmt]
+	exprLists     arena.Lists[ast.Expr]
+	partLists     arena.Lists[ast.Part]
+	entryLists    arena.Lists[*ast.Entry]
+	strategyLists arena.Lists[*ast.Strategy]
 }
 
 func build(text string, nodes []node, plan bracePlan) (file *ast.File) {

@@ -44,7 +44,7 @@ func (b *builder) compound(kind kind, end int) ast.Expr {
 		x := b.expr()
 		op := b.operator()
 		y := b.value(b.source(op.Span), "a value on its right")
-		return b.binaries.new(ast.Binary{Span: b.since(x.Range().Start), X: x, Op: op, Y: y})
+		return b.binaries.New(ast.Binary{Span: b.since(x.Range().Start), X: x, Op: op, Y: y})
 	case kindField, kindIndex, kindPath:
 		x := b.expr()
 		for steps := b.depth; b.peek(end) != kindNone; steps++ {
@@ -112,7 +112,7 @@ func (b *builder) number() *ast.Number {
 	if math.IsInf(value, 0) {
 		b.reportSyntax(digits.Span, "this number is too large; put it in quotes to keep it as text")
 	}
-	return b.numbers.new(ast.Number{Span: digits.Span, Value: value})
+	return b.numbers.New(ast.Number{Span: digits.Span, Value: value})
 }
 
 func (b *builder) variable(owner, what string) *ast.Variable {
@@ -123,7 +123,7 @@ func (b *builder) variable(owner, what string) *ast.Variable {
 		return b.bareVariable()
 	}
 	word := b.token()
-	return b.variables.new(ast.Variable{Span: word.Span, Name: word.Text[1:]})
+	return b.variables.New(ast.Variable{Span: word.Span, Name: word.Text[1:]})
 }
 
 // step reads `.name` or `[index]` after x.
@@ -131,7 +131,7 @@ func (b *builder) step(x ast.Expr) ast.Expr {
 	sign := b.token()
 	if sign.Text == "." {
 		name := b.word(".", "a field's name directly after it")
-		return b.fields.new(ast.Field{Span: b.since(x.Range().Start), X: x, Name: name})
+		return b.fields.New(ast.Field{Span: b.since(x.Range().Start), X: x, Name: name})
 	}
 	index := b.value("[", "an index inside")
 	b.close(sign, "`]` after its index")
@@ -153,15 +153,15 @@ func (b *builder) hasItem(opener ast.Name, end int, what string) bool {
 }
 
 func (b *builder) items(opener ast.Name, end int, what string) []ast.Expr {
-	list := b.exprLists.begin()
+	list := b.exprLists.Begin()
 	for b.hasItem(opener, end, what) {
-		b.exprLists.add(b.expr())
+		b.exprLists.Add(b.expr())
 	}
-	return b.exprLists.end(list)
+	return b.exprLists.End(list)
 }
 
 func (b *builder) entriesOf(opener ast.Name, end int, what, afterKey string) []*ast.Entry {
-	list := b.entryLists.begin()
+	list := b.entryLists.Begin()
 	for b.hasItem(opener, end, what) {
 		b.enter()
 		var key ast.Name
@@ -174,9 +174,9 @@ func (b *builder) entriesOf(opener ast.Name, end int, what, afterKey string) []*
 		}
 		b.word(b.source(key.Span), afterKey)
 		value := b.value(b.source(key.Span), "a value")
-		b.entryLists.add(b.entries.new(ast.Entry{Span: b.since(key.Start), Key: key, Value: value}))
+		b.entryLists.Add(b.entries.New(ast.Entry{Span: b.since(key.Start), Key: key, Value: value}))
 	}
-	return b.entryLists.end(list)
+	return b.entryLists.End(list)
 }
 
 func (b *builder) contains(start, end int) *ast.Contains {

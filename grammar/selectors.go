@@ -16,24 +16,24 @@ func (b *builder) selector(owner string) *ast.Selector {
 	}
 	b.enter()
 	opener := b.token()
-	selector, list := b.selectors.new(ast.Selector{}), b.strategyLists.begin()
+	selector, list := b.selectors.New(ast.Selector{}), b.strategyLists.Begin()
 	for {
 		kind := b.peekFor(opener.Text, strategyNeed)
 		if kind == kindStrategy {
-			b.strategyLists.add(b.strategy())
+			b.strategyLists.Add(b.strategy())
 			continue
 		}
 		if kind != kindFrame {
 			break
 		}
 		b.enter()
-		if keyword := b.token(); b.strategyLists.begin() > list {
+		if keyword := b.token(); b.strategyLists.Begin() > list {
 			b.reportSyntax(keyword.Span, "`frame` comes first in a selector, before `css`, `xpath`, `text` and `role`")
 		}
 		selector.Frames = append(selector.Frames, b.requiredString("frame", "the frame's name or CSS in quotes"))
 	}
 	b.close(opener, strategyNeed)
-	selector.Span, selector.Strategies = b.since(opener.Start), b.strategyLists.end(list)
+	selector.Span, selector.Strategies = b.since(opener.Start), b.strategyLists.End(list)
 	if len(selector.Strategies) == 0 {
 		b.reportSyntax(selector.Span, "this selector needs `css`, `xpath`, `text` or `role` with a string, as in `{ css \"#id\" }`")
 	}
@@ -42,7 +42,7 @@ func (b *builder) selector(owner string) *ast.Selector {
 
 func (b *builder) strategy() *ast.Strategy {
 	end := b.enter()
-	strategy := b.strategies.new(ast.Strategy{Kind: b.token()})
+	strategy := b.strategies.New(ast.Strategy{Kind: b.token()})
 	hasNoHoles := strategy.Kind.Text == "xpath" || strategy.Kind.Text == "role"
 	outer := b.holesAreWrong
 	b.holesAreWrong = hasNoHoles

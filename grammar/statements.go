@@ -6,11 +6,11 @@ import (
 )
 
 func (b *builder) statements(end int) []ast.Stmt {
-	list := b.stmtLists.begin()
+	list := b.stmtLists.Begin()
 	for b.peek(end) <= lastStatement {
-		b.stmtLists.add(b.statement())
+		b.stmtLists.Add(b.statement())
 	}
-	return b.stmtLists.end(list)
+	return b.stmtLists.End(list)
 }
 
 func (b *builder) statement() ast.Stmt {
@@ -72,7 +72,7 @@ func (b *builder) statementOfKind(kind kind, start int) ast.Stmt {
 	case kindStore:
 		key := b.word("store", "a name to store under, as in `store total 1`")
 		value := b.value("store", "a value after the name")
-		return b.stores.new(ast.Store{Span: b.since(start), Key: key, Value: value})
+		return b.stores.New(ast.Store{Span: b.since(start), Key: key, Value: value})
 	case kindWait:
 		cond := b.condition("wait")
 		timeout := b.limit(end, kindTimeout)
@@ -85,7 +85,7 @@ func (b *builder) statementOfKind(kind kind, start int) ast.Stmt {
 
 func (b *builder) block(owner, what string) *ast.Block {
 	if !b.expect(owner, what) {
-		return b.blocks.new(ast.Block{Span: b.gap()})
+		return b.blocks.New(ast.Block{Span: b.gap()})
 	}
 	end := b.enter()
 	if b.text[b.nodes[b.pos].start] != '{' {
@@ -101,7 +101,7 @@ func (b *builder) block(owner, what string) *ast.Block {
 	}
 	b.token()
 	b.beginHeader(b.previous.End)
-	return b.blocks.new(ast.Block{Span: b.since(opener.Start), Stmts: stmts})
+	return b.blocks.New(ast.Block{Span: b.since(opener.Start), Stmts: stmts})
 }
 
 func (b *builder) elsePart(end int) ast.Node {
@@ -150,11 +150,11 @@ func (b *builder) assignment(start, end int) *ast.Assign {
 	}
 	b.word(b.source(target.Range()), "`=` and a value")
 	value := b.value("=", "a value after it")
-	return b.assigns.new(ast.Assign{Span: b.since(start), Target: target, Value: value})
+	return b.assigns.New(ast.Assign{Span: b.since(start), Target: target, Value: value})
 }
 
 func (b *builder) action(verb ast.Name, end int) *ast.Action {
-	stmt := b.actions.new(ast.Action{Verb: verb})
+	stmt := b.actions.New(ast.Action{Verb: verb})
 	if verb.Text != "screenshot" || b.peek(end) != kindNone {
 		stmt.Selector = b.selector(verb.Text)
 	}
@@ -187,5 +187,5 @@ func (b *builder) limit(end int, which kind) *ast.Limit {
 	b.lastLimit = limitEnd{keyword.End, code, need{owner: keyword.Text, what: what}}
 	value := b.value(keyword.Text, what)
 	b.lastLimit.at = b.previous.End
-	return b.limits.new(ast.Limit{Span: b.since(keyword.Start), Value: value})
+	return b.limits.New(ast.Limit{Span: b.since(keyword.Start), Value: value})
 }

@@ -21,26 +21,26 @@ func (b *builder) quoted() *ast.String {
 	if b.nodes[b.pos].kind == kindMisquoted {
 		return b.misquoted()
 	}
-	opener, list := b.token(), b.partLists.begin()
+	opener, list := b.token(), b.partLists.Begin()
 	for b.pos < end-1 {
 		switch b.nodes[b.pos].kind {
 		case kindHole:
-			b.partLists.add(b.hole())
+			b.partLists.Add(b.hole())
 		case kindEscape:
-			b.partLists.add(b.escape())
+			b.partLists.Add(b.escape())
 		case kindTemplateField:
 			span := b.token().Span
-			b.partLists.add(ast.Part{Span: span, Hole: &ast.BadExpr{Span: span}})
+			b.partLists.Add(ast.Part{Span: span, Hole: &ast.BadExpr{Span: span}})
 		case kindUnclosedHole:
-			b.partLists.add(b.unclosedHole())
+			b.partLists.Add(b.unclosedHole())
 		default:
 			text := b.token()
-			b.partLists.add(ast.Part{Span: text.Span, Text: text.Text})
+			b.partLists.Add(ast.Part{Span: text.Span, Text: text.Text})
 		}
 	}
 	b.close(opener, "")
 	b.previous = b.since(opener.Start)
-	return b.strings.new(ast.String{Span: b.previous, Parts: b.partLists.end(list)})
+	return b.strings.New(ast.String{Span: b.previous, Parts: b.partLists.End(list)})
 }
 
 func (b *builder) hole() ast.Part {

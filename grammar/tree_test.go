@@ -20,14 +20,14 @@ func valueOf(t *testing.T, text string) (*ast.File, ast.Expr) {
 
 func TestOperandsTakeWhatTheirRuleAllows(t *testing.T) {
 	for text, want := range map[string]string{
-		`1 - 2 - 3`:                                     `«1 - 2» «3»`,
-		`1 or 2 and 3`:                                  `«1» «2 and 3»`,
-		`1 < 2 == 3 >= 4`:                               `«1 < 2» «3 >= 4»`,
-		`-$a.b * 2`:                                     `«-$a.b» «2»`,
-		`not (1).b`:                                     `«not (1)»`,
-		`extract { css "a" } default -1 + 2`:            `«extract { css "a" } default -1» «2»`,
-		`extract { css "a" } default $a.b`:              `«{ css "a" }» «$a.b»`,
-		`extract { css "a" } timeout 5.length`:          `«extract { css "a" } timeout 5»`,
+		`1 - 2 - 3`:                            `«1 - 2» «3»`,
+		`1 or 2 and 3`:                         `«1» «2 and 3»`,
+		`1 < 2 == 3 >= 4`:                      `«1 < 2» «3 >= 4»`,
+		`-$a.b * 2`:                            `«-$a.b» «2»`,
+		`not (1).b`:                            `«not (1)»`,
+		`extract { css "a" } default -1 + 2`:   `«extract { css "a" } default -1» «2»`,
+		`extract { css "a" } default $a.b`:     `«{ css "a" }» «$a.b»`,
+		`extract { css "a" } timeout 5.length`: `«extract { css "a" } timeout 5»`,
 		`element_contains { css "a" } "b" + 1 == false`: `«element_contains { css "a" } "b" + 1» «false»`,
 	} {
 		file, x := valueOf(t, text)

@@ -28,15 +28,6 @@ func Children(n Node, visit func(Node)) {
 		optional(n.Name, visit)
 	case *Entry:
 		visit(n.Value)
-	case Stmt:
-		stmtChildren(n, visit)
-	case Expr:
-		exprChildren(n, visit)
-	}
-}
-
-func stmtChildren(n Stmt, visit func(Node)) {
-	switch n := n.(type) {
 	case *Flow:
 		visit(n.Body)
 	case *In:
@@ -75,11 +66,6 @@ func stmtChildren(n Stmt, visit func(Node)) {
 		visit(n.Cond)
 	case *BadStmt:
 		each(n.Blocks, visit)
-	}
-}
-
-func exprChildren(n Expr, visit func(Node)) {
-	switch n := n.(type) {
 	case *String:
 		for i := range n.Parts {
 			optional(n.Parts[i].Hole, visit)

@@ -13,7 +13,7 @@ import (
 func ImpliedSchemas(file *ast.File) (params, store any) {
 	info := Analyze(file, Surroundings{})
 	root := &usage{kind: value.KindObject}
-	info.namespaces = map[string]Type{"params": root.asType()}
+	info.namespaces = map[namespace]Type{{name: "params"}: root.asType()}
 	observer := usageObserver{info}
 	if flow := file.Flow(); flow != nil {
 		observer.block(flow.Body.Stmts, true)

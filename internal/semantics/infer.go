@@ -12,21 +12,23 @@ const maxInferenceDepth = 20_000
 type typing struct {
 	// types holds those that are costly, or whose shapes must stay the same ones.
 	types      map[ast.Expr]Type
-	namespaces map[string]Type
+	namespaces map[namespace]Type
 	depth      int
 }
 
+type namespace struct{ name, platform string }
+
 // typeState is a type that is worked out once. While that goes on it is unknown, which ends a cycle.
 type typeState struct {
-	known *Type
+	known Type
 }
 
 func (info *Info) once(state *typeState, infer func() Type) Type {
-	if state.known == nil {
-		state.known = &Unknown
-		state.known = new(infer().orUnknown())
+	if state.known.Kinds == 0 {
+		state.known = Unknown
+		state.known = infer().orUnknown()
 	}
-	return *state.known
+	return state.known
 }
 
 // TypeOf returns what is known of an expression's value.
@@ -47,6 +49,14 @@ func (info *Info) TypeOf(x ast.Expr) Type {
 			field, _ := info.variableType(v).Field(x.Name.Text)
 			return field.Type
 		}
+	case *ast.Binary:
+		if isLeaf(x.X) && isLeaf(x.Y) {
+			return info.infer(x).orUnknown()
+		}
+	case *ast.Extract:
+		if x.Format == nil && x.Default == nil {
+			return info.extractType(x)
+		}
 	case *ast.Ask:
 		if x.Verb.Text == "decide" {
 			return plain(value.KindBool)
@@ -62,6 +72,15 @@ func (info *Info) TypeOf(x ast.Expr) Type {
 		info.types[x] = t
 	}
 	return t
+}
+
+// isLeaf reports whether an operand's type is at hand, so that its operator's is not worth keeping.
+func isLeaf(x ast.Expr) bool {
+	switch x.(type) {
+	case *ast.Variable, *ast.Number, *ast.String:
+		return true
+	}
+	return false
 }
 
 func (info *Info) deeper(infer func() Type) Type {
@@ -94,7 +113,7 @@ func (info *Info) infer(x ast.Expr) Type {
 		}
 		return listOf(item)
 	case *ast.Object:
-		shape := &record{origin: FromLiteral}
+		shape := &record{origin: FromLiteral, fields: make([]namedField, 0, len(x.Entries))}
 		for _, entry := range x.Entries {
 			shape.add(entry.Key.Text, Field{Type: info.TypeOf(entry.Value), At: entry.Key.Span})
 		}
@@ -142,12 +161,16 @@ func nowCallType(call *ast.Now) Type {
 	return nowType()
 }
 
+var listOfText = listOf(plain(value.KindString))
+
 func (info *Info) extractType(x *ast.Extract) Type {
 	t := plain(value.KindString)
 	if x.Format != nil {
 		t = formatType(x.Format)
 	}
-	if x.All {
+	if x.All && x.Format == nil && x.Attribute == nil {
+		t = listOfText
+	} else if x.All {
 		if x.Attribute != nil {
 			t.Kinds |= value.KindNull
 		}
@@ -175,9 +198,9 @@ func (info *Info) variableType(v *ast.Variable) Type {
 
 // NamespaceType returns the type of a namespace, named without its `$`, in a platform's block.
 func (info *Info) NamespaceType(name, platform string) Type {
-	key := name
+	key := namespace{name: name}
 	if name == "secrets" {
-		key = " " + platform
+		key.platform = platform
 	}
 	t, isKnown := info.namespaces[key]
 	if isKnown {
@@ -202,7 +225,7 @@ func (info *Info) NamespaceType(name, platform string) Type {
 		t = Unknown
 	}
 	if info.namespaces == nil {
-		info.namespaces = map[string]Type{}
+		info.namespaces = map[namespace]Type{}
 	}
 	info.namespaces[key] = t
 	return t
@@ -215,8 +238,8 @@ func (info *Info) StoreSchemaType() Type { return info.NamespaceType("store sche
 func (info *Info) DeclaredType(local *Local) Type { return info.defType(local.first) }
 
 func (info *Info) defType(d *def) Type {
-	if d.known != nil {
-		return *d.known
+	if d.known.Kinds != 0 {
+		return d.known
 	}
 	return info.once(&d.typeState, func() Type {
 		return info.deeper(func() Type {

@@ -4,6 +4,7 @@ package semantics
 
 import (
 	"sort"
+	"strings"
 
 	"github.com/flow-lsp/flow-lsp/grammar/ast"
 )
@@ -32,6 +33,7 @@ type Info struct {
 	// guessedWords are the words in them.
 	guessedWords map[string]bool
 	secretDefs   []*def
+	lastUse      int
 	isTraced     bool
 	typing
 }
@@ -67,6 +69,7 @@ type Use struct {
 // Analyze resolves the names of a flow.
 func Analyze(file *ast.File, around Surroundings) *Info {
 	info := &Info{File: file, Surroundings: around, Stores: map[string][]*ast.Store{}}
+	info.Uses = make([]Use, 0, strings.Count(file.Text, "$"))
 	info.noteGuesses()
 	resolve(info)
 	return info
@@ -83,8 +86,16 @@ func IsNamespace(name string) bool {
 
 // UseOf returns what a variable refers to, or nil if it is not read there.
 func (info *Info) UseOf(v *ast.Variable) *Use {
+	// Callers mostly ask in the order of the text.
+	for i := max(info.lastUse-2, 0); i < min(info.lastUse+4, len(info.Uses)); i++ {
+		if info.Uses[i].Variable == v {
+			info.lastUse = i
+			return &info.Uses[i]
+		}
+	}
 	i := sort.Search(len(info.Uses), func(i int) bool { return info.Uses[i].Start >= v.Start })
 	if i < len(info.Uses) && info.Uses[i].Variable == v {
+		info.lastUse = i
 		return &info.Uses[i]
 	}
 	return nil

@@ -1,6 +1,9 @@
 package semantics
 
-import "github.com/flow-lsp/flow-lsp/grammar/ast"
+import (
+	"github.com/flow-lsp/flow-lsp/grammar/ast"
+	"github.com/flow-lsp/flow-lsp/internal/arena"
+)
 
 // resolver walks a flow in the order in which it runs.
 type resolver struct {
@@ -18,17 +21,17 @@ type resolver struct {
 	// reader is the version whose value is being walked, or nil.
 	reader *def
 	visit  func(ast.Node)
+	locals arena.Of[Local]
 }
 
 type binding struct {
-	name  string
-	local *Local
+	local, shadowed *Local
 }
 
 func resolve(info *Info) {
 	r := &resolver{Info: info, visible: map[string]*Local{}, block: info.File.Span}
 	r.visit = r.node
-	r.create(&r.store, &def{})
+	r.create(&r.store, r.defs.New(def{}))
 	ast.Children(info.File, r.visit)
 }
 
@@ -48,7 +51,7 @@ func (r *resolver) node(n ast.Node) {
 		r.node(n.Cond)
 		r.branch(func() { r.scope(n, n.Then, nil) }, func() { r.elsePart(n) })
 	case *ast.For:
-		item := r.value(&def{value: n.List, item: true, target: n.Item.Span})
+		item := r.value(r.defs.New(def{value: n.List, item: true, target: n.Item.Span}))
 		r.loop(false, func() { r.scope(n, n.Body, func() { r.declare(n.Item, item, n.Body.Start).IsItem = true }) })
 	case *ast.While:
 		r.loop(true, func() {
@@ -93,8 +96,12 @@ func (r *resolver) scope(owner ast.Stmt, body *ast.Block, prologue func()) {
 		r.node(stmt)
 	}
 	for i := len(r.hidden) - 1; i >= outerBindings; i-- {
-		r.visible[r.hidden[i].name].isGone = true
-		r.visible[r.hidden[i].name] = r.hidden[i].local
+		b := r.hidden[i]
+		if b.local.isGone = true; b.shadowed != nil {
+			r.visible[b.local.Name] = b.shadowed
+		} else {
+			delete(r.visible, b.local.Name)
+		}
 	}
 	r.block, r.owner, r.hidden = outerBlock, outerOwner, r.hidden[:outerBindings]
 }
@@ -139,11 +146,11 @@ func (r *resolver) assign(stmt *ast.Assign) {
 		r.node(stmt.Target)
 		r.node(stmt.Value)
 		if local := r.visible[Root(stmt.Target).(*ast.Variable).Name]; local != nil {
-			r.set(&local.slot, &def{})
+			r.set(&local.slot, r.defs.New(def{}))
 		}
 		return
 	}
-	version := r.value(&def{value: stmt.Value, target: target.Span})
+	version := r.value(r.defs.New(def{value: stmt.Value, target: target.Span}))
 	version.isGuess = r.Guessed(stmt.Span)
 	if local := r.visible[target.Name]; local != nil {
 		local.Writes = append(local.Writes, target)
@@ -155,7 +162,7 @@ func (r *resolver) assign(stmt *ast.Assign) {
 
 // declare makes a local that can be read from an offset on.
 func (r *resolver) declare(v *ast.Variable, version *def, from int) *Local {
-	local := &Local{Name: v.Name, Writes: []*ast.Variable{v}, Scope: ast.Span{Start: from, End: r.block.End}, Owner: r.owner, first: version}
+	local := r.locals.New(Local{Name: v.Name, Writes: []*ast.Variable{v}, Scope: ast.Span{Start: from, End: r.block.End}, Owner: r.owner, first: version})
 	if v.Name != "" && !IsNamespace(v.Name) {
 		r.Locals = append(r.Locals, local)
 		r.bind(local)
@@ -164,13 +171,13 @@ func (r *resolver) declare(v *ast.Variable, version *def, from int) *Local {
 }
 
 func (r *resolver) bind(local *Local) {
-	r.hidden = append(r.hidden, binding{local.Name, r.visible[local.Name]})
+	r.hidden = append(r.hidden, binding{local, r.visible[local.Name]})
 	r.visible[local.Name] = local
 	r.create(&local.slot, local.first)
 }
 
 func (r *resolver) storeKey(stmt *ast.Store) {
-	version := r.value(&def{value: stmt.Value, target: stmt.Key.Span, key: stmt.Key.Text})
+	version := r.value(r.defs.New(def{value: stmt.Value, target: stmt.Key.Span, key: stmt.Key.Text}))
 	version.merge(r.get(&r.store))
 	r.set(&r.store, version)
 	r.Stores[stmt.Key.Text] = append(r.Stores[stmt.Key.Text], stmt)
@@ -184,7 +191,7 @@ func (r *resolver) unknownStatement(stmt *ast.BadStmt) {
 	}
 	for word := range words(r.File.Source(header)) {
 		if r.visible[word] == nil {
-			r.bind(&Local{Name: word, first: &def{}})
+			r.bind(&Local{Name: word, first: r.defs.New(def{})})
 		}
 	}
 	for _, block := range stmt.Blocks {

@@ -15,26 +15,64 @@ type record struct {
 	origin Origin
 	// platform is whose secrets it holds.
 	platform string
-	names    []string
-	fields   map[string]Field
+	fields   []namedField
+	// index is made only when there are too many fields to search.
+	index map[string]int
+}
+
+type namedField struct {
+	name string
+	Field
+}
+
+const maxSearchedFields = 16
+
+func (r *record) find(name string) (int, bool) {
+	if r.index != nil {
+		i, ok := r.index[name]
+		return i, ok
+	}
+	for i := range r.fields {
+		if r.fields[i].name == name {
+			return i, true
+		}
+	}
+	return 0, false
 }
 
 func (r *record) add(name string, field Field) *record {
-	if r.fields == nil {
-		r.fields = map[string]Field{}
+	if i, isRepeat := r.find(name); isRepeat {
+		r.fields[i].Field = field
+		return r
 	}
-	if _, isRepeat := r.fields[name]; !isRepeat {
-		r.names = append(r.names, name)
+	if r.fields = append(r.fields, namedField{name, field}); len(r.fields) > maxSearchedFields {
+		if r.index == nil {
+			r.index = map[string]int{}
+		}
+		for i := len(r.index); i < len(r.fields); i++ {
+			r.index[r.fields[i].name] = i
+		}
 	}
-	r.fields[name] = field
 	return r
 }
 
-func (r *record) Field(name string) (Field, bool) { field, ok := r.fields[name]; return field, ok }
-func (r *record) Origin() Origin                  { return r.origin }
-func (r *record) Names() []string                 { return r.names }
-func (r *record) Closed() bool                    { return true }
-func (r *record) Item() Type                      { return Type{} }
+func (r *record) Field(name string) (Field, bool) {
+	if i, ok := r.find(name); ok {
+		return r.fields[i].Field, true
+	}
+	return Field{}, false
+}
+
+func (r *record) Names() (names []string) {
+	for _, field := range r.fields {
+		names = append(names, field.name)
+	}
+	return names
+}
+
+func (r *record) Origin() Origin { return r.origin }
+func (r *record) Closed() bool   { return true }
+func (r *record) Item() Type     { return Type{} }
 
 type listShape struct {
 	record
@@ -62,7 +100,7 @@ var contextType = sync.OnceValue(func() Type {
 })
 
 func formatType(template *ast.Template) Type {
-	shape := &record{origin: FromFormat}
+	shape := &record{origin: FromFormat, fields: make([]namedField, 0, (len(template.Parts)+1)/2)}
 	for _, part := range template.Parts {
 		if part.Field {
 			if !IsName(part.Text) {
@@ -72,7 +110,7 @@ func formatType(template *ast.Template) Type {
 			shape.add(part.Text, Field{Type: plain(value.KindString), At: name})
 		}
 	}
-	if len(shape.names) == 0 {
+	if len(shape.fields) == 0 {
 		return plain(value.KindObject)
 	}
 	return shaped(value.KindObject, shape)

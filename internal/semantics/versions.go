@@ -1,6 +1,9 @@
 package semantics
 
-import "github.com/flow-lsp/flow-lsp/grammar/ast"
+import (
+	"github.com/flow-lsp/flow-lsp/grammar/ast"
+	"github.com/flow-lsp/flow-lsp/internal/arena"
+)
 
 // Each assignment makes a new version of its variable, and where paths join, so do their versions:
 // static single assignment form. Types and secrets then follow a graph, with no need to go round loops.
@@ -60,6 +63,7 @@ type loop struct {
 }
 
 type versions struct {
+	defs    arena.Of[def]
 	changes []change
 	// touched lists a slot each time that its version changes inside a loop.
 	touched []*slot
@@ -86,7 +90,7 @@ func (v *versions) get(s *slot) *def {
 		if l.heads == nil {
 			l.heads = map[*slot]*def{}
 		}
-		d = new(def).merge(d)
+		d = v.defs.New(def{}).merge(d)
 		l.heads[s] = d
 	}
 	return d
@@ -149,7 +153,7 @@ func (v *versions) branch(first, second func()) {
 	}
 	v.ended = endedBefore || ended[0] && ended[1]
 	for _, o := range outcomes {
-		joined := new(def)
+		joined := v.defs.New(def{})
 		for path, after := range o.after {
 			if after == nil {
 				after = v.get(o.slot)

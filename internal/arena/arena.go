@@ -1,0 +1,49 @@
+// Package arena allocates many small values from shared arrays, since a large flow is rebuilt on every keystroke.
+package arena
+
+// Of hands out values. Its zero value is ready.
+type Of[T any] struct {
+	free []T
+	// chunk grows, so that a small flow wastes little.
+	chunk int
+}
+
+// New returns a pointer to a copy of value.
+func (a *Of[T]) New(value T) *T {
+	slot := &a.take(1)[0]
+	*slot = value
+	return slot
+}
+
+func (a *Of[T]) take(n int) []T {
+	if len(a.free) < n {
+		a.chunk = min(a.chunk*2+8, 512)
+		a.free = make([]T, max(a.chunk, n))
+	}
+	taken := a.free[:n:n]
+	a.free = a.free[n:]
+	return taken
+}
+
+// Lists builds slices whose length is not known at first. They may nest.
+type Lists[T any] struct {
+	items   Of[T]
+	pending []T
+}
+
+// Begin starts a list, and returns what to give to End.
+func (l *Lists[T]) Begin() int { return len(l.pending) }
+
+// Add appends to the innermost list.
+func (l *Lists[T]) Add(item T) { l.pending = append(l.pending, item) }
+
+// End returns the innermost list, or nil if it is empty.
+func (l *Lists[T]) End(begin int) []T {
+	if begin == len(l.pending) {
+		return nil
+	}
+	items := l.items.take(len(l.pending) - begin)
+	copy(items, l.pending[begin:])
+	l.pending = l.pending[:begin]
+	return items
+}
