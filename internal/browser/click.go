@@ -67,19 +67,12 @@ func (m *pointer) tryClick(ctx context.Context, in *scope) (result look[*effects
 		}
 	}
 	defer endGuard()
-	confirmed, err := call[look[aim]](ctx, in.world(), "confirmAim", m.chain)
-	if result.Obstacle = confirmed.Obstacle; err != nil || confirmed.Obstacle != nil {
-		return result, err
-	}
 	for _, outer := range in.worlds[:len(in.owners)] {
 		outer.begin("guardClick", []chainLink{})
 		defer outer.begin("endClickGuard")
 	}
-	at, blocked, err := m.clearWay(ctx, in, placed, confirmed.Value.Point)
-	if blocked == nil && (confirmed.Value.Box != aimed.Value.Box || confirmed.Value.Starting) {
-		blocked = &obstacle{Kind: moving}
-	}
-	if result.Obstacle = blocked; err != nil || blocked != nil {
+	confirmed, at, err := m.confirmAim(ctx, in, aimed.Value, placed)
+	if result.Obstacle = confirmed.Obstacle; err != nil || confirmed.Obstacle != nil {
 		return result, err
 	}
 
@@ -94,6 +87,18 @@ func (m *pointer) tryClick(ctx context.Context, in *scope) (result look[*effects
 		return look[*effects]{Obstacle: &obstacle{Kind: missed}}, err
 	}
 	return result, nil
+}
+
+// confirmAim looks again, and returns the point of the tab to use if the target has kept its place.
+func (m *pointer) confirmAim(ctx context.Context, in *scope, before aim, placed []transform) (confirmed look[aim], at point, err error) {
+	if confirmed, err = call[look[aim]](ctx, in.world(), "confirmAim", m.chain); err != nil || confirmed.Obstacle != nil {
+		return confirmed, at, err
+	}
+	at, confirmed.Obstacle, err = m.clearWay(ctx, in, placed, confirmed.Value.Point)
+	if confirmed.Obstacle == nil && (confirmed.Value.Box != before.Box || confirmed.Value.Starting) {
+		confirmed.Obstacle = &obstacle{Kind: moving}
+	}
+	return confirmed, at, err
 }
 
 // steadyAim scrolls to the target, notes where it is, and then lets a frame go by.

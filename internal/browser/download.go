@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -53,19 +54,20 @@ func (b *Browser) downloadProgresses(e cdpbrowser.EventDownloadProgress) {
 // Download clicks, waits for the whole file, and returns where in OutDir it was saved.
 // The timeout covers the click and the first byte; after that, it bounds each silence.
 func (p *Page) Download(ctx context.Context, query selector.Query, timeout time.Duration) (path string, err error) {
+	return p.DownloadAs(ctx, query, "", timeout)
+}
+
+// DownloadAs is Download to a path within OutDir. If that is empty or ends with `/`, the site names the file.
+func (p *Page) DownloadAs(ctx context.Context, query selector.Query, as string, timeout time.Duration) (path string, err error) {
 	err = p.perform(ctx, "download", query, timeout, func(ctx context.Context, s *step) error {
 		effects, err := p.click(ctx, s)
 		if err != nil {
 			return err
 		}
 		d, err := p.awaitDownload(ctx, s, effects)
-		if err != nil {
-			return err
+		if err == nil {
+			path, err = p.receive(ctx, d, as, timeout)
 		}
-		if err := p.awaitWholeFile(ctx, d, max(timeout, announcedWithin)); err != nil {
-			return err
-		}
-		path, err = p.keep(d)
 		return err
 	})
 	return path, err
@@ -75,9 +77,7 @@ func (p *Page) awaitDownload(ctx context.Context, s *step, e *effects) (*downloa
 	var started *download
 	var unreachable string
 	p.browser.awaitUntil(ctx, noSoonerThan(s.deadline, announcedWithin), func() bool {
-		later := p.session.downloads[e.earlierDownloads:]
-		if i := slices.IndexFunc(later, func(d *download) bool { return d.page == p }); i >= 0 {
-			started = later[i]
+		if started = p.downloadSince(e); started != nil {
 			return true
 		}
 		unreachable = p.current().unreachable
@@ -117,15 +117,19 @@ func (p *Page) awaitWholeFile(ctx context.Context, d *download, silence time.Dur
 	}
 }
 
-// keep moves a finished download into the output folder.
-func (p *Page) keep(d *download) (string, error) {
-	name := strings.ReplaceAll(p.session.options.Mask(d.name), "***", "_")
+// receive waits for a download to finish, and moves it into the output folder.
+func (p *Page) receive(ctx context.Context, d *download, as string, timeout time.Duration) (string, error) {
+	if err := p.awaitWholeFile(ctx, d, max(timeout, announcedWithin)); err != nil {
+		return "", err
+	}
+	folder, name := filepath.Split(as)
+	name = strings.ReplaceAll(p.session.options.Mask(cmp.Or(name, d.name)), "***", "_")
 	file, err := os.Open(filepath.Join(p.session.downloadDir(), d.id))
 	var path string
 	if err == nil {
 		defer os.Remove(file.Name())
 		defer file.Close()
-		path, err = saveNew(p.session.options.OutDir, name, file)
+		path, err = saveNew(filepath.Join(p.session.options.OutDir, folder), name, file)
 	}
 	if err != nil {
 		return "", fault.New(fault.DownloadFailed, "could not save %q: %v", p.excerpt(name), err)

@@ -6,6 +6,7 @@ import (
 
 	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/debugger"
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/inspector"
 	"github.com/chromedp/cdproto/page"
@@ -43,6 +44,9 @@ func (t *tab) handle(event devtools.Event) {
 	})
 	devtools.On(event, page.JavascriptDialogClosed, func(page.EventJavascriptDialogClosed) { t.hasOpenDialog = false })
 	devtools.On(event, fetch.RequestPaused, func(e fetch.EventRequestPaused) { answerWithEmptyPage(event.From, e) })
+	if event.Method == debugger.Paused.Method && t.onPause != nil {
+		t.onPause()
+	}
 	devtools.On(event, page.WindowOpen, func(e page.EventWindowOpen) {
 		t.effects.windows = append(t.effects.windows, e.URL)
 	})

@@ -147,20 +147,25 @@ func (p *Page) hints(ctx context.Context, s *step, o *obstacle) []string {
 			return []string{"the document has no frames"}
 		}
 		return []string{"the frames here are " + p.list(names)}
+	case o.Kind == noMatch && s.clues != nil:
+		return p.nearestToClues(ctx, s)
 	case o.Kind == noMatch:
-		return append(p.nearest(ctx, s), p.inFrames(ctx, s)...)
+		inPlace := func(found selector.Strategy) selector.Query {
+			return selector.Query{Frames: s.query.Frames, Strategies: []selector.Strategy{found}}
+		}
+		return append(p.nearest(ctx, s.chain, inPlace), p.inFrames(ctx, s)...)
 	}
 	return nil
 }
 
 // nearest offers selectors for what looks most like the missing element.
-func (p *Page) nearest(ctx context.Context, s *step) []string {
+func (p *Page) nearest(ctx context.Context, chain []chainLink, queryOf func(selector.Strategy) selector.Query) []string {
 	var hints []string
 	p.watched.keepAccessibilityTree()
-	for _, link := range s.chain {
+	for _, link := range chain {
 		candidates, _ := call[[]selector.Candidate](ctx, p.watched, "nearest", link)
 		for _, strategy := range selector.Suggest(candidates, p.session.options.Mask) {
-			hint := "the page has " + p.quoteQuery(selector.Query{Frames: s.query.Frames, Strategies: []selector.Strategy{strategy}})
+			hint := "the page has " + p.quoteQuery(queryOf(strategy))
 			if !slices.Contains(hints, hint) {
 				hints = append(hints, hint)
 			}
@@ -210,6 +215,9 @@ func (p *Page) quoteTag(tag elementTag) string {
 
 // quoteQuery masks each string before quoting escapes it.
 func (p *Page) quoteQuery(query selector.Query) string {
+	if query.Clues != nil {
+		return query.Clues.Shown(p.address)
+	}
 	var masked selector.Query
 	for _, frame := range query.Frames {
 		masked.Frames = append(masked.Frames, p.address(frame))

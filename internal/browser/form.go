@@ -97,8 +97,22 @@ func (p *Page) Fill(ctx context.Context, query selector.Query, text string, opti
 
 // Select picks each choice by value, or else by label.
 func (p *Page) Select(ctx context.Context, query selector.Query, choices []string, timeout time.Duration) error {
+	return p.SelectBy(ctx, query, choices, ByValue|ByLabel, timeout)
+}
+
+// OptionPart is what a choice is compared with.
+type OptionPart int
+
+// A value that fits comes before a label that does.
+const (
+	ByValue OptionPart = 1 << iota
+	ByLabel
+)
+
+// SelectBy is Select by only some parts of an option.
+func (p *Page) SelectBy(ctx context.Context, query selector.Query, choices []string, by OptionPart, timeout time.Duration) error {
 	return p.perform(ctx, "select", query, timeout, func(ctx context.Context, s *step) error {
-		selected, err := retry(ctx, p, s, editing(p, inSight(asking[any](s, "selectOptions", choices))))
+		selected, err := retry(ctx, p, s, editing(p, inSight(asking[any](s, "selectOptions", choices, by&ByValue != 0, by&ByLabel != 0))))
 		if err != nil {
 			return err
 		}

@@ -40,6 +40,8 @@ type step struct {
 	optional bool
 	// once is true for a question, to which an obstacle means no.
 	once bool
+	// clues are those of the chain, if the query has any.
+	clues *clues
 }
 
 // chainLink is ChainLink of page/find.js.
@@ -48,6 +50,7 @@ type chainLink struct {
 	Value string         `json:"value"`
 	Name  string         `json:"name"`
 	Plan  *selector.Plan `json:"plan"`
+	Clues *clues         `json:"clues"`
 }
 
 // perform runs a step under the session's care.
@@ -63,6 +66,11 @@ func (p *Page) perform(ctx context.Context, verb string, query selector.Query, t
 			link.Plan = &plan
 		}
 		s.chain = append(s.chain, link)
+	}
+	if query.Clues != nil {
+		if err := s.addClues(query.Clues); err != nil {
+			return fault.New(fault.BadValue, "%s is not valid: %s", p.quoteQuery(query), p.session.options.Mask(err.Error()))
+		}
 	}
 	return p.session.do(ctx, func(ctx context.Context) error { return work(ctx, s) })
 }
@@ -105,6 +113,7 @@ func retry[T any](ctx context.Context, p *Page, s *step, try attempt[T]) (value 
 			if warn := p.session.options.OnWarning; result.Ambiguous && warn != nil {
 				warn(fault.AmbiguousSelector, p.quoteQuery(s.query)+" matches several elements; the first was used")
 			}
+			p.warnOfRect(s)
 			return result.Value, nil
 		case s.once:
 			return value, nil
@@ -135,6 +144,11 @@ func lookOnce[T any](ctx context.Context, p *Page, s *step, try attempt[T]) (loo
 	p.watched = in.world()
 	if blocked != nil {
 		return look[T]{Obstacle: blocked}, nil
+	}
+	if s.clues != nil {
+		if err := s.prepareLook(ctx, in.world()); err != nil {
+			return look[T]{}, err
+		}
 	}
 	if slices.ContainsFunc(s.chain, func(link chainLink) bool { return link.Kind == selector.Role }) {
 		in.world().keepAccessibilityTree()

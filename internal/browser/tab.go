@@ -34,6 +34,8 @@ type tab struct {
 	clicked       bool
 	hasOpenDialog bool
 	effects       *effects
+	// onPause is set while a script may stop in the debugger. It must not wait.
+	onPause func()
 }
 
 // frame is a place for documents. It keeps its id when it navigates or moves to another process.

@@ -32,6 +32,8 @@ type Strategy struct {
 type Query struct {
 	Frames     []string
 	Strategies []Strategy
+	// Clues stand in place of the strategies in a runbook.
+	Clues *Clues
 }
 
 // String writes s as in a flow: role "button" "Pay".

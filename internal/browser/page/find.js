@@ -1,6 +1,6 @@
 // Fallback chains and frames.
 
-/** @typedef {{kind: string, value: string, name: string, plan: CssPlan}} ChainLink */
+/** @typedef {{kind: string, value: string, name: string, plan: CssPlan, clues: Clues}} ChainLink */
 
 /**
  * The outcome of one look at the page: an obstacle, or else a value.
@@ -16,6 +16,8 @@ function matchesOfLink(link) {
   switch (link.kind) {
     case "css":
       return queryCss(document, link.plan);
+    case "clues":
+      return weighClues(link.clues).matches;
     case "text":
       return queryText(document, link.value);
     case "role":

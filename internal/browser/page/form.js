@@ -197,20 +197,22 @@ function firstSelect(chain, use) {
 /**
  * @param {ChainLink[]} chain
  * @param {string[]} choices
+ * @param {boolean} values whether a choice may be a value
+ * @param {boolean} labels whether it may be a label
  * @returns {Look<void>}
  */
-function selectOptions(chain, choices) {
+function selectOptions(chain, choices, values, labels) {
   return firstSelect(chain, (select) => {
     if (choices.length > 1 && !select.multiple) return { obstacle: obstacleAt("takes-one", select) };
     const options = [...select.options];
     const picked = [];
     for (const choice of choices) {
-      const byValue = options.filter((option) => option.value === choice);
-      const fitting = byValue.length > 0 ? byValue : options.filter((option) => normalizeText(option.label) === normalizeText(choice));
+      const byValue = options.filter((option) => values && option.value === choice);
+      const fitting = byValue.length > 0 ? byValue : options.filter((option) => labels && normalizeText(option.label) === normalizeText(choice));
       const option = fitting.find((candidate) => !fitsCss(candidate, ":disabled"));
       if (!option) {
         const kind = fitting.length > 0 ? "disabled-option" : "no-option";
-        return { obstacle: obstacleAt(kind, select, { detail: choice, options: options.map((each) => each.getAttribute("label") ?? each.textContent) }) };
+        return { obstacle: obstacleAt(kind, select, { detail: choice, options: options.map((each) => (labels ? (each.getAttribute("label") ?? each.textContent) : each.value)) }) };
       }
       picked.push(option);
     }

@@ -8,6 +8,7 @@ function startPageScript(role, name) {
   Object.assign(accessibilityTree, { role, name });
   const functions = {
     ...liveFunctions(),
+    ...viewFunctions(),
     aimAt,
     aimThrough,
     anyContains,

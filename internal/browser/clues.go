@@ -1,0 +1,73 @@
+package browser
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/flow-lsp/flow-lsp/internal/fault"
+	"github.com/flow-lsp/flow-lsp/internal/selector"
+)
+
+// clues is Clues of page/clues.js, and what a step has learned with them.
+type clues struct {
+	Ordered    []clue          `json:"ordered"`
+	Filters    []selector.Clue `json:"filters"`
+	Rect       *selector.Rect  `json:"rect"`
+	RectCounts bool            `json:"rectCounts"`
+
+	rectFrom time.Time
+	usedRect bool
+}
+
+type clue struct {
+	selector.Clue
+	Plan *selector.Plan `json:"plan"`
+}
+
+// addClues makes the step's chain one link, which weighs all the clues.
+func (s *step) addClues(given *selector.Clues) error {
+	s.clues = &clues{Ordered: []clue{}, Filters: append([]selector.Clue{}, given.Filters...), Rect: given.Rect}
+	for _, one := range given.Ordered {
+		s.clues.rectFrom = s.deadline.Add(-s.timeout / 2)
+		compiled := clue{Clue: one}
+		if one.Key == "cssSelector" {
+			plan, err := selector.CompileCSS(one.Value)
+			if err != nil {
+				return err
+			}
+			compiled.Plan = &plan
+		}
+		s.clues.Ordered = append(s.clues.Ordered, compiled)
+	}
+	s.chain = []chainLink{{Kind: "clues", Clues: s.clues}}
+	return nil
+}
+
+// prepareLook comes before each look of a step that has clues.
+func (s *step) prepareLook(ctx context.Context, w *world) (err error) {
+	c := s.clues
+	if slices.ContainsFunc(c.Filters, func(filter selector.Clue) bool { return filter.Key == "role" }) {
+		w.keepAccessibilityTree()
+	}
+	if c.RectCounts = c.Rect != nil && !time.Now().Before(c.rectFrom); c.RectCounts {
+		c.usedRect, err = call[bool](ctx, w, "foundByRect", s.chain[0])
+	}
+	return err
+}
+
+func (p *Page) warnOfRect(s *step) {
+	if warn := p.session.options.OnWarning; s.clues != nil && s.clues.usedRect && warn != nil {
+		warn(fault.PositionUsed, "only `rect` found the element for "+p.quoteQuery(s.query)+"; it may be the wrong one")
+	}
+}
+
+// nearestToClues offers clues for what looks most like the missing element.
+func (p *Page) nearestToClues(ctx context.Context, s *step) []string {
+	var chain []chainLink
+	for _, one := range s.clues.Ordered {
+		strategy := one.Strategy()
+		chain = append(chain, chainLink{Kind: strategy.Kind, Value: strategy.Value})
+	}
+	return p.nearest(ctx, chain, func(found selector.Strategy) selector.Query { return selector.Query{Clues: found.Clues()} })
+}

@@ -1,0 +1,65 @@
+package browser
+
+import (
+	"context"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/debugger"
+	"github.com/chromedp/cdproto/runtime"
+
+	"github.com/flow-lsp/flow-lsp/internal/browser/devtools"
+	"github.com/flow-lsp/flow-lsp/internal/selector"
+)
+
+// ownPseudoClass finds what may be a pseudo-class that browsers lack. It is a JavaScript pattern too.
+var ownPseudoClass = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`:(has-text|text|text-is|text-matches|nth-match|visible)\b`)
+})
+
+// pageFiles joins some of the page scripts.
+func pageFiles(names ...string) string {
+	var joined strings.Builder
+	for _, name := range names {
+		text, _ := pageScripts.ReadFile("page/" + name + ".js")
+		joined.Write(text)
+	}
+	return joined.String()
+}
+
+// lendSelectors is the other half of the function of that name in page/script.js.
+func (e evaluation) lendSelectors(ctx context.Context) (takeBack func(), err error) {
+	lent, err := e.evaluate(ctx, runtime.EvaluateParams{
+		Expression: "(() => { 'use strict';\n" + pageFiles("css", "text", "element", "script") + "return lendSelectors(" + strconv.Quote(ownPseudoClass().String()) + ") })()",
+	})
+	if err != nil {
+		return nil, err
+	}
+	b := e.page.browser
+	b.update(func() {
+		e.tab.onPause = func() { b.background(func() { e.answerPause(lent.ObjectID) }) }
+	})
+	devtools.Send(e.target, debugger.Enable, debugger.EnableParams{})
+	return func() {
+		b.update(func() { e.tab.onPause = nil })
+		devtools.Send(e.target, debugger.Disable, cdp.Empty{})
+		devtools.Send(e.target, runtime.CallFunctionOn, runtime.CallFunctionOnParams{ObjectID: lent.ObjectID, FunctionDeclaration: "function () { this.end() }"})
+	}, nil
+}
+
+// answerPause gives the page the plan that it has stopped for. One that is invalid is left to the browser to refuse.
+func (e evaluation) answerPause(lent runtime.RemoteObjectID) {
+	defer devtools.Send(e.target, debugger.Resume, debugger.ResumeParams{})
+	ctx := e.page.session.life
+	var css string
+	if wanted, err := e.callOn(ctx, lent, "function () { return this.wanted() }", false); err != nil || devtools.Decode(wanted, &css) != nil {
+		return
+	}
+	if plan, err := selector.CompileCSS(css); err == nil {
+		encoded, _ := devtools.Encode(plan)
+		_, _ = e.callOn(ctx, lent, "function (plan) { this.answer(plan) }", false, &runtime.CallArgument{Value: encoded})
+	}
+}

@@ -1,0 +1,104 @@
+package browser
+
+import (
+	"context"
+	"time"
+
+	"github.com/chromedp/cdproto/input"
+
+	"github.com/flow-lsp/flow-lsp/internal/browser/devtools"
+	"github.com/flow-lsp/flow-lsp/internal/selector"
+)
+
+// Navigate loads url in the page's tab.
+func (p *Page) Navigate(ctx context.Context, url string) error {
+	return p.session.do(ctx, func(ctx context.Context) error {
+		t, err := p.liveTab()
+		if err != nil {
+			return err
+		}
+		return p.navigate(ctx, t, url)
+	})
+}
+
+// AwaitLoad waits until the document has loaded, with its images and frames.
+func (p *Page) AwaitLoad(ctx context.Context, timeout time.Duration) error {
+	return p.perform(ctx, "see the page finish loading", selector.Query{}, timeout, func(ctx context.Context, s *step) error {
+		_, err := retry(ctx, p, s, func(ctx context.Context, in *scope) (result look[any], err error) {
+			loaded, err := call[bool](ctx, in.world(), "isLoaded")
+			if !loaded {
+				result.Obstacle = &obstacle{rejection: s.outOfTime("a script, an image or a frame has not arrived")}
+			}
+			return result, err
+		})
+		return err
+	})
+}
+
+// AwaitVisible waits for a visible match.
+func (p *Page) AwaitVisible(ctx context.Context, query selector.Query, timeout time.Duration) error {
+	return p.perform(ctx, "see the element", query, timeout, func(ctx context.Context, s *step) error {
+		_, err := retry(ctx, p, s, inSight(asking[any](s, "awaitVisible")))
+		return err
+	})
+}
+
+// VisibleText returns the text that the page shows, not masked.
+func (p *Page) VisibleText(ctx context.Context, timeout time.Duration) (text string, err error) {
+	err = p.perform(ctx, "read the page", selector.Query{}, timeout, func(ctx context.Context, s *step) error {
+		text, err = retry(ctx, p, s, func(ctx context.Context, in *scope) (result look[string], err error) {
+			result.Value, err = call[string](ctx, in.world(), "visibleText")
+			return result, err
+		})
+		return err
+	})
+	return text, err
+}
+
+// Scroll brings the first match into view or, if query is nil, goes down one screen.
+func (p *Page) Scroll(ctx context.Context, query *selector.Query, timeout time.Duration) error {
+	function := "scrollToFirst"
+	if query == nil {
+		query, function = &selector.Query{}, "scrollOneScreen"
+	}
+	return p.perform(ctx, "scroll", *query, timeout, func(ctx context.Context, s *step) error {
+		if _, err := retry(ctx, p, s, asking[any](s, function)); err != nil {
+			return err
+		}
+		// The page hears of a scroll in one frame, and of what it brought into view after that.
+		awaitFrame(ctx, p.watched)
+		awaitFrame(ctx, p.watched)
+		return nil
+	})
+}
+
+// Hover moves the pointer onto the first visible match, once it could be clicked.
+func (p *Page) Hover(ctx context.Context, query selector.Query, timeout time.Duration) error {
+	return p.perform(ctx, "hover", query, timeout, func(ctx context.Context, s *step) error {
+		_, err := retry(ctx, p, s, (&pointer{page: p, chain: s.chain}).tryHover)
+		return err
+	})
+}
+
+func (m *pointer) tryHover(ctx context.Context, in *scope) (look[aim], error) {
+	aimed, placed, err := m.steadyAim(ctx, in)
+	if err != nil || aimed.Obstacle != nil {
+		return aimed, err
+	}
+	confirmed, at, err := m.confirmAim(ctx, in, aimed.Value, placed)
+	if err != nil || confirmed.Obstacle != nil {
+		return confirmed, err
+	}
+	_, err = devtools.Call(ctx, in.tab.target, input.DispatchMouseEvent, input.DispatchMouseEventParams{
+		Type: input.DispatchMouseEventTypeMouseMoved, X: at.X, Y: at.Y,
+	})
+	return confirmed, unlessGone(err)
+}
+
+// topScope waits until the tab has a document that answers.
+func (p *Page) topScope(ctx context.Context, s *step) (*scope, error) {
+	return retry(ctx, p, s, func(ctx context.Context, in *scope) (look[*scope], error) {
+		_, err := call[bool](ctx, in.world(), "isLoaded")
+		return look[*scope]{Value: in}, err
+	})
+}
