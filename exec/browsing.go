@@ -3,13 +3,17 @@ package exec
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"github.com/flow-lsp/flow-lsp/internal/browser"
+	"github.com/flow-lsp/flow-lsp/internal/project"
+	"github.com/flow-lsp/flow-lsp/internal/stage"
 )
 
 // browsing is a browser that starts while the first steps run. Its other fields may be read once ready is closed.
 type browsing struct {
-	ready   chan struct{}
+	ready chan struct{}
+	// process is nil if the browser is a stage's, and so outlives the run.
 	process *browser.Browser
 	session *browser.Session
 	err     error
@@ -36,10 +40,12 @@ func (r *run) startBrowser(ctx context.Context) error {
 	}
 	b := &browsing{ready: make(chan struct{})}
 	r.browser = b
-	sessionOptions := browser.SessionOptions{State: state, OutDir: r.OutDir, OnDialog: r.program.answerDialog, OnWarning: r.events.warn, Mask: r.vault.Mask}
+	sessionOptions := browser.SessionOptions{State: state, OutDir: r.OutDir, OnDialog: r.onDialog, OnAdvice: r.hooks.OnAdvice, OnWarning: r.events.warn, Mask: r.vault.Mask}
 	go func() {
 		b.err = guarded(func() (err error) {
-			if b.process, err = browser.Launch(ctx, options); err == nil {
+			if kept := r.hooks.Stage; kept != nil {
+				b.session, err = kept.Session(ctx, options, sessionOptions)
+			} else if b.process, err = browser.Launch(ctx, options); err == nil {
 				b.session, err = b.process.NewSession(ctx, sessionOptions)
 			}
 			return err
@@ -56,6 +62,13 @@ func (r *run) startBrowser(ctx context.Context) error {
 		}
 	}()
 	return nil
+}
+
+func (r *run) onDialog(dialog browser.Dialog) browser.Answer {
+	if r.hooks.OnDialog != nil {
+		r.hooks.OnDialog(dialog)
+	}
+	return r.program.answerDialog(dialog)
 }
 
 func (r *run) browserOptions() (browser.Options, error) {
@@ -83,12 +96,35 @@ func (r *run) browserOptions() (browser.Options, error) {
 }
 
 // openPage opens the tab of a platform, given its name, or that of a runbook, given "".
-func (r *run) openPage(ctx context.Context, _, url string) (*browser.Page, error) {
+func (r *run) openPage(ctx context.Context, platform, url string) (*browser.Page, error) {
 	session, err := r.browser.await(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return session.Open(ctx, url)
+	kept := r.hooks.Stage
+	if kept == nil {
+		return session.Open(ctx, url)
+	}
+	place := stage.Place{Home: r.project.Dir, Platform: platform}
+	if platform == "" {
+		place.Home = project.Absolute(r.Path)
+	}
+	if page := kept.Page(place); page != nil && r.hooks.InPlace {
+		return page, nil
+	}
+	return kept.Load(ctx, place, url)
+}
+
+func isLocal(address string) bool {
+	return strings.HasPrefix(address, "./") || strings.HasPrefix(address, "../")
+}
+
+func (r *run) serveLocal(dir, address string) (string, error) {
+	if kept := r.hooks.Stage; kept != nil {
+		return kept.Sites.Serve(dir, address, false)
+	}
+	// Storage belongs to an origin, so a kept session needs the same port each time.
+	return r.sites.Serve(dir, address, r.Session != "")
 }
 
 func (b *browsing) await(ctx context.Context) (*browser.Session, error) {
@@ -103,6 +139,9 @@ func (b *browsing) await(ctx context.Context) (*browser.Session, error) {
 func (r *run) closeBrowser(ctx context.Context) {
 	r.abort(nil) // in case it is still starting
 	<-r.browser.ready
+	if kept := r.hooks.Stage; kept != nil {
+		defer kept.Rest(&r.vault.Masker)
+	}
 	if r.browser.process != nil {
 		defer r.browser.process.Close()
 	}

@@ -46,6 +46,10 @@ func (r *run) load() error {
 	}
 	r.vault = secret.NewVault(r.project.Dir, r.clock)
 	r.vault.Guard(r.project.Config)
+	r.vault.Ask = r.hooks.AskSecret
+	if r.hooks.Stage != nil {
+		r.vault.Absorb(&r.hooks.Stage.Secrets)
+	}
 	r.events.mask = r.vault.Mask
 
 	r.program = newFlowRun(r)

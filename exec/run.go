@@ -4,6 +4,7 @@ package exec
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"strings"
 	"time"
 
@@ -14,6 +15,7 @@ import (
 	"github.com/flow-lsp/flow-lsp/internal/model"
 	"github.com/flow-lsp/flow-lsp/internal/project"
 	"github.com/flow-lsp/flow-lsp/internal/secret"
+	"github.com/flow-lsp/flow-lsp/internal/site"
 	"github.com/flow-lsp/flow-lsp/internal/value"
 )
 
@@ -35,7 +37,7 @@ type run struct {
 	depth        int
 	stepFinished bool
 	browser      *browsing
-	sites        sites
+	sites        site.Folders
 	// page is where the steps act at present, or nil.
 	page *browser.Page
 }
@@ -80,6 +82,9 @@ func Run(ctx context.Context, request Request, listen func(Event)) *Report {
 		}
 		return err
 	})
+	if errors.Is(context.Cause(steps), control.ErrStop) {
+		result, err = r.program.stored(), nil
+	}
 	report := &Report{Status: Passed, Result: value.JSON(result), Store: []byte("{}")}
 	if r.program != nil {
 		report.Store = value.JSON(r.program.stored())
@@ -94,7 +99,7 @@ func Run(ctx context.Context, request Request, listen func(Event)) *Report {
 	if r.browser != nil {
 		r.closeBrowser(context.WithoutCancel(ctx))
 	}
-	r.sites.close()
+	r.sites.Close()
 	report.DurationMs = time.Since(started).Milliseconds()
 	r.events.finish(report)
 	return report

@@ -22,8 +22,11 @@ type jump struct {
 func (*jump) Error() string { return "`break` has no `while` around it" }
 
 func (r *flowRun) play(ctx context.Context) (value.Value, error) {
-	flow := r.file.Flow()
-	err := r.block(ctx, flow.Body, nil)
+	body := r.file.Flow().Body
+	if r.hooks.Narrow != nil {
+		body = r.hooks.Narrow(body)
+	}
+	err := r.block(ctx, body, nil)
 	end, jumped := err.(*jump) //nolint:errorlint // a jump is never wrapped
 	switch {
 	case jumped && !end.terminates:
@@ -31,7 +34,7 @@ func (r *flowRun) play(ctx context.Context) (value.Value, error) {
 	case err != nil && !jumped:
 		return nil, err
 	}
-	if err := r.checkStore(); err != nil {
+	if err := r.checkStore(); err != nil && r.hooks.Narrow == nil {
 		return nil, err
 	}
 	if jumped && end.hasResult {

@@ -19,7 +19,13 @@ func (r *run) runStep(ctx context.Context, step control.Step, work func() (*valu
 		return r.at(head, err)
 	}
 	if r.hooks.BeforeStep != nil {
-		if err := r.hooks.BeforeStep(ctx, step); err != nil {
+		switch err := r.hooks.BeforeStep(ctx, step); {
+		case errors.Is(err, control.ErrSkip):
+			return nil
+		case errors.Is(err, control.ErrStop):
+			r.abort(err)
+			return err
+		case err != nil:
 			return r.at(head, err)
 		}
 	}
@@ -36,7 +42,7 @@ func (r *run) runStep(ctx context.Context, step control.Step, work func() (*valu
 	if cause := context.Cause(ctx); cause != nil && !errors.Is(err, cause) {
 		err, jumped = cause, false // the step only saw that it was stopped
 	}
-	if err != nil && !jumped {
+	if err != nil && !jumped && !errors.Is(err, control.ErrStop) {
 		err, event.Status = r.at(head, r.asStepFailure(err)), Failed
 		if ctx.Err() != nil && fault.CodeOf(err) == "" {
 			event.Status = Cancelled

@@ -41,6 +41,17 @@ func (m *Masker) Add(text string) {
 	}
 }
 
+// Absorb makes the secrets of another masker this one's too.
+func (m *Masker) Absorb(other *Masker) {
+	other.mu.RLock()
+	exact, loose := slices.Clone(other.exact), slices.Clone(other.loose)
+	other.mu.RUnlock()
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.exact = slices.Compact(slices.Sorted(slices.Values(append(exact, m.exact...))))
+	m.loose = slices.Compact(slices.Sorted(slices.Values(append(loose, m.loose...))))
+}
+
 // Mask replaces every secret in text, also where it is escaped for a URL, a form, HTML, JSON or CSS, or for several in turn.
 func (m *Masker) Mask(text string) string {
 	m.mu.RLock()

@@ -23,6 +23,9 @@ const (
 // Vault is the secrets and variables of one run. Only its Masker is safe for concurrent use.
 type Vault struct {
 	Masker
+	// Ask, if set, returns the value of a secret's variable that is set nowhere, or "".
+	Ask func(ctx context.Context, variable string) (string, error)
+
 	dir    string
 	clock  clock.Clock
 	dotenv func() (map[string]string, error)
@@ -81,9 +84,17 @@ func (v *Vault) Read(ctx context.Context, key string, secret *config.Secret) (st
 	return code, nil
 }
 
+func (v *Vault) lookupOrAsk(ctx context.Context, variable string) (string, error) {
+	text, err := v.lookup(variable)
+	if err == nil && text == "" && v.Ask != nil {
+		return v.Ask(ctx, variable)
+	}
+	return text, err
+}
+
 func (v *Vault) fetch(ctx context.Context, key string, secret *config.Secret) (text string, err error) {
 	if len(secret.Command) == 0 {
-		if text, err = v.lookup(secret.Env); err == nil && text == "" {
+		if text, err = v.lookupOrAsk(ctx, secret.Env); err == nil && text == "" {
 			return "", fault.New(fault.MissingSecret, "the secret `%s` needs the variable %s, which is not set", key, secret.Env).
 				WithHint("%s", v.howToSet(secret.Env))
 		}

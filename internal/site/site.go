@@ -1,4 +1,5 @@
-package exec
+// Package site serves local folders on loopback, for a browser to open.
+package site
 
 import (
 	"fmt"
@@ -18,8 +19,8 @@ import (
 	"github.com/flow-lsp/flow-lsp/internal/project"
 )
 
-// sites serves local folders on loopback, each at an origin of its own. Its zero value is ready.
-type sites struct{ byFolder map[string]*site }
+// Folders serves each folder at an origin of its own. Its zero value is ready.
+type Folders struct{ byFolder map[string]*site }
 
 type site struct {
 	root   *os.Root
@@ -27,17 +28,8 @@ type site struct {
 	port   int
 }
 
-func isLocal(address string) bool {
-	return strings.HasPrefix(address, "./") || strings.HasPrefix(address, "../")
-}
-
-func (r *run) serveLocal(dir, address string) (string, error) {
-	// Storage belongs to an origin, so a kept session needs the same port each time.
-	return r.sites.serve(dir, address, r.Session != "")
-}
-
-// serve returns the URL of a folder or an HTML file, given from dir and perhaps with a query.
-func (s *sites) serve(dir, address string, steadyPort bool) (string, error) {
+// Serve returns the URL of a folder or an HTML file, given from dir and perhaps with a query.
+func (s *Folders) Serve(dir, address string, steadyPort bool) (string, error) {
 	var suffix string
 	if cut := strings.IndexAny(address, "?#"); cut >= 0 {
 		address, suffix = address[:cut], address[cut:]
@@ -85,7 +77,7 @@ func startSite(folder string, steadyPort bool) (*site, error) {
 	}
 	started := &site{root: root, port: listener.Addr().(*net.TCPAddr).Port}
 	started.server = &http.Server{Handler: started, ReadHeaderTimeout: time.Minute, ErrorLog: log.New(io.Discard, "", 0)}
-	go func() { _ = started.server.Serve(listener) }() // it returns when the run closes it
+	go func() { _ = started.server.Serve(listener) }() // it returns when Close is called
 	return started, nil
 }
 
@@ -108,7 +100,8 @@ func (s *site) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	http.FileServerFS(s.root.FS()).ServeHTTP(w, request)
 }
 
-func (s *sites) close() {
+// Close stops serving.
+func (s *Folders) Close() {
 	for _, site := range s.byFolder {
 		site.server.Close()
 		site.root.Close()
