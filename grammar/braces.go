@@ -57,6 +57,8 @@ type braceMender struct {
 	indent int
 	// lacksBlock says that the latest statement has no `{`.
 	lacksBlock bool
+	// leftOpen counts the selectors and objects of the latest statement that have no `}`, and would take a new one.
+	leftOpen int
 }
 
 func planBraces(text string, nodes []node) bracePlan {
@@ -108,26 +110,55 @@ func (m *braceMender) blocks(i int) {
 		case n.kind == kindMissing && takesBlock && next == end:
 			m.lacksBlock = true
 		case n.kind == kindBlock:
-			m.open = append(m.open, openBlock{at: int(n.start), indent: m.indent})
+			m.open, m.leftOpen = append(m.open, openBlock{at: int(n.start), indent: m.indent}), 0
 			m.walk(i+1, next)
 			if last := m.nodes[next-1]; last.kind == kindToken && m.excess != 0 {
 				m.closer(int(last.start))
 			}
+		case m.excess < 0:
+			m.returnStolenClosers(m.nodes[i:next])
 		}
 		i = next
+	}
+}
+
+// returnStolenClosers finds a selector or an object that lacks its `}`, and so took that of the block around it.
+func (m *braceMender) returnStolenClosers(part []node) {
+	var opener int
+	for i, n := range part {
+		at := int(n.start)
+		if n.kind != kindToken || m.text[at] != '}' {
+			if n.kind == kindSelector || n.kind == kindObject {
+				if opener = at; part[i+int(n.size)-1].kind == kindUnclosed {
+					m.leftOpen++
+				}
+			}
+			continue
+		}
+		if indent, startsLine := m.reach(at); !startsLine || indent >= m.indent || m.excess == 0 {
+			continue
+		}
+		if !m.isBlank(at - 1) {
+			m.unclosed, m.excess = opener, 0
+			return
+		}
+		m.edits, m.excess = append(m.edits, braceEdit{at - 1, '}'}), m.excess+1
+		if len(m.open) > 0 {
+			m.indent, m.open = m.top().indent, m.open[:len(m.open)-1]
+		}
 	}
 }
 
 func (m *braceMender) statement(at int) {
 	indent, startsLine := m.reach(at)
 	m.supplyOpener(at, !startsLine || indent > m.indent)
-	if !startsLine {
-		return
+	if startsLine {
+		m.indent = indent
+		for free := at - 1; m.excess < 0 && len(m.open) > 1 && indent <= m.top().indent && m.isBlank(free); free-- {
+			m.closeTop(free)
+		}
 	}
-	m.indent = indent
-	for free := at - 1; m.excess < 0 && len(m.open) > 1 && indent <= m.top().indent && m.isBlank(free); free-- {
-		m.closeTop(free)
-	}
+	m.leftOpen = 0
 }
 
 func (m *braceMender) closer(at int) {
@@ -160,8 +191,12 @@ func (m *braceMender) supplyOpener(at int, looksInside bool) {
 }
 
 func (m *braceMender) closeTop(at int) {
-	m.edits, m.excess = append(m.edits, braceEdit{at, '}'}), m.excess+1
-	m.open = m.open[:len(m.open)-1]
+	m.edits = append(m.edits, braceEdit{at, '}'})
+	if m.leftOpen > 0 {
+		m.leftOpen--
+		return
+	}
+	m.excess, m.open = m.excess+1, m.open[:len(m.open)-1]
 }
 
 func (m *braceMender) top() *openBlock { return &m.open[len(m.open)-1] }

@@ -150,7 +150,8 @@ func (b *builder) word(owner, what string) ast.Name {
 
 // close reads the bracket that matches opener.
 func (b *builder) close(opener ast.Name, what string) {
-	if b.peekFor(opener.Text, what) == kindUnclosed {
+	// A `}` that is not in the text was put there to balance it.
+	if b.peekFor(opener.Text, what) == kindUnclosed || opener.Text == "{" && b.text[b.nodes[b.pos].start] != '}' {
 		b.pos++
 		b.reportUnclosed(opener)
 	} else {

@@ -41,14 +41,16 @@ type mistakeLog struct {
 	headerMistakes int
 
 	// stray is the first text that was skipped since the last token.
-	stray         ast.Span
-	needed        need
-	lastLimit     limitEnd
-	inHole        ast.Span
-	inBlocks      int
-	inCondition   bool
-	holesAreWrong bool
-	blamedEnd     bool
+	stray     ast.Span
+	needed    need
+	lastLimit limitEnd
+	inHole    ast.Span
+	// indent is that of the current statement, and indentBefore that of the one before.
+	indent, indentBefore int
+	inBlocks             int
+	inCondition          bool
+	holesAreWrong        bool
+	blamedEnd            bool
 }
 
 // limitEnd is where the latest `timeout` or `max` ended.
@@ -134,7 +136,9 @@ func (b *builder) finishMistakes(file *ast.File) []ast.Mistake {
 			mistakes[syntaxError].Guessed = guessed
 			continue
 		default:
-			syntaxError, syntaxRank = len(mistakes), m.rank
+			if syntaxError, syntaxRank = len(mistakes), m.rank; m.Guessed.End > lineEnd {
+				lineEnd = source.LineEnd(b.text, m.Guessed.End)
+			}
 		}
 		mistakes = append(mistakes, m.Mistake)
 	}

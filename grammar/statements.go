@@ -3,6 +3,7 @@ package grammar
 import (
 	"github.com/flow-lsp/flow-lsp/grammar/ast"
 	"github.com/flow-lsp/flow-lsp/internal/finding"
+	"github.com/flow-lsp/flow-lsp/internal/source"
 )
 
 func (b *builder) statements(end int) []ast.Stmt {
@@ -17,6 +18,9 @@ func (b *builder) statement() ast.Stmt {
 	b.descend()
 	kind, start := b.nodes[b.pos].kind, firstToken(b.nodes, b.pos)
 	b.beginHeader(start)
+	if indent, startsLine := source.Indent(b.text, start); startsLine {
+		b.indent, b.indentBefore = len(indent), b.indent
+	}
 	stmt := b.statementOfKind(kind, start)
 	b.endHeader()
 	b.depth--

@@ -81,7 +81,7 @@ func (b *builder) reportUnclosedBlock(opener ast.Span, atEnd bool) {
 		}
 	}
 	b.mistakes = append(b.mistakes, rankedMistake{ast.Mistake{
-		Span: opener, Code: string(finding.SyntaxError), Message: "this `{` is never closed: its block needs a `}`",
+		Span: opener, Code: string(finding.SyntaxError), Message: "this `{` is never closed: it needs a `}`",
 	}, rankUnclosedBlock})
 }
 

@@ -48,7 +48,7 @@ func (b *builder) reportJunk(junk ast.Span) {
 		return
 	case b.continuesMistake(junk):
 		last := &b.mistakes[len(b.mistakes)-1]
-		last.Guessed = cover(cover(last.Guessed, last.Span), junk)
+		last.Guessed, b.indent = cover(cover(last.Guessed, last.Span), junk), min(b.indent, b.indentBefore)
 		return
 	}
 	m, ok := b.spoiltLimit(first)
@@ -74,7 +74,8 @@ func (b *builder) continuesMistake(junk ast.Span) bool {
 	if last.rank == rankSpelling || max(last.Guessed.End, last.End) < b.previous.End {
 		return false
 	}
-	return b.sameLine(b.previous.End, junk.Start) || strings.Trim(b.source(junk), ")], ") == ""
+	indent, startsLine := source.Indent(b.text, junk.Start)
+	return !startsLine || len(indent) > b.indentBefore || strings.Trim(b.source(junk), ")], ") == ""
 }
 
 func (b *builder) describeJunk(junk, first ast.Span) ast.Mistake {

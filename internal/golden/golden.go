@@ -20,6 +20,6 @@ func Check(t *testing.T, path, want string) {
 	}
 	got, err := os.ReadFile(path)
 	if err != nil || strings.ReplaceAll(string(got), "\r\n", "\n") != want {
-		t.Errorf("%s is stale; run `make generate`", path)
+		t.Errorf("%s is not what the code gives now; if the code is right, run this test with -update", path)
 	}
 }

@@ -1,5 +1,7 @@
 package keyword
 
+//go:generate go test -run TestReferenceIsCurrent -update
+
 const (
 	selector = ` { ${1|css,role,text,xpath|} "$2" }`
 	body     = " {\n\t$0\n}"

@@ -1,0 +1,44 @@
+// Package structure_test holds the rules of docs/architecture.md that are about imports.
+package structure_test
+
+import (
+	"os/exec"
+	"strings"
+	"testing"
+)
+
+const module = "github.com/flow-lsp/flow-lsp/"
+
+func list(t *testing.T, format string, patterns ...string) string {
+	t.Helper()
+	for i := range patterns {
+		patterns[i] = module + patterns[i]
+	}
+	out, err := exec.Command("go", append([]string{"list", "-f", format}, patterns...)...).Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.ReplaceAll(string(out), module, "")
+}
+
+func TestImportsGoOneWay(t *testing.T) {
+	const direct, all = `{{join .Imports "\n"}}`, `{{join .Deps "\n"}}`
+	for _, rule := range []struct{ packages, imports, never string }{
+		{"grammar/...", all, "analysis exec lsp internal/semantics internal/project"},
+		{"grammar/ast", all, "github.com/smacker"},
+		{"analysis", all, "exec lsp internal/project internal/browser go.lsp.dev github.com/smacker os/exec net/http"},
+		{"analysis internal/semantics internal/format", direct, "os io net"},
+		{"internal/assist/...", all, "exec lsp internal/browser go.lsp.dev"},
+		{"internal/check", all, "exec internal/browser internal/secret internal/model net/http"},
+		{"internal/browser/...", all, "grammar analysis exec internal/runbook internal/config"},
+		{"exec", direct, "github.com/chromedp lsp internal/progress"},
+	} {
+		for imported := range strings.Lines(list(t, rule.imports, strings.Fields(rule.packages)...)) {
+			for never := range strings.FieldsSeq(rule.never) {
+				if imported = strings.TrimSpace(imported); strings.HasPrefix(imported+"/", never+"/") {
+					t.Errorf("%s must not import %s", rule.packages, imported)
+				}
+			}
+		}
+	}
+}
