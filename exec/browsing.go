@@ -40,7 +40,7 @@ func (r *run) startBrowser(ctx context.Context) error {
 	}
 	b := &browsing{ready: make(chan struct{})}
 	r.browser = b
-	sessionOptions := browser.SessionOptions{State: state, OutDir: r.OutDir, OnDialog: r.onDialog, OnAdvice: r.hooks.OnAdvice, OnWarning: r.events.warn, Mask: r.vault.Mask}
+	sessionOptions := browser.SessionOptions{State: state, OutDir: r.OutDir, OnDialog: r.onDialog, OnAdvice: r.hooks.OnAdvice, OnWarning: r.events.warn, OnTrouble: r.troubleListener(), Mask: r.vault.Mask}
 	go func() {
 		b.err = guarded(func() (err error) {
 			if kept := r.hooks.Stage; kept != nil {

@@ -34,7 +34,7 @@ func (r *flowRun) solveCaptcha(ctx context.Context) (err error) {
 // runCaptchaCommand shows the command the page, and enters its answer if it prints one.
 func (r *flowRun) runCaptchaCommand(ctx context.Context) error {
 	platform, page := r.tab.platform, r.tab.page
-	picture, err := page.Capture(ctx)
+	_, picture, err := r.pngOf(ctx, page)
 	if err != nil {
 		return err
 	}

@@ -22,6 +22,8 @@ const dialogGrace = time.Second
 type dialogs struct {
 	mu       sync.Mutex
 	expected []*expectation
+	// abort, if set, takes failures in place of the run.
+	abort context.CancelCauseFunc
 }
 
 type expectation struct {
@@ -42,7 +44,7 @@ func (e *expectation) isOpen() bool {
 }
 
 func (r *flowRun) when(ctx context.Context, stmt *ast.When) error {
-	started := time.Now()
+	elapsed := r.stopwatch()
 	expected, err := r.expectationOf(ctx, stmt)
 	if err != nil {
 		return err
@@ -54,7 +56,7 @@ func (r *flowRun) when(ctx context.Context, stmt *ast.When) error {
 	patience, deadline := dialogGrace, time.Now().Add(dialogGrace)
 	if stmt.Timeout != nil {
 		patience = timeoutOf(stmt.Timeout)
-		deadline = started.Add(patience)
+		deadline = time.Now().Add(patience - elapsed())
 	}
 	select {
 	case <-expected.met:
@@ -106,6 +108,14 @@ func (d *dialogs) expect(e *expectation) (leave func()) {
 	}
 }
 
+// divert gives the failures that dialogs cause to abort, until restore is called.
+func (d *dialogs) divert(abort context.CancelCauseFunc) (restore func()) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.abort = abort
+	return func() { d.divert(nil) }
+}
+
 // answerDialog is called by the browser. A dialog that nothing expects is always dismissed.
 func (r *flowRun) answerDialog(dialog browser.Dialog) browser.Answer {
 	r.dialogs.mu.Lock()
@@ -115,17 +125,21 @@ func (r *flowRun) answerDialog(dialog browser.Dialog) browser.Answer {
 		r.events.warn(fault.DialogDismissed, fmt.Sprintf("%s was dismissed; to answer it, put the step in `when %s accept { … }`", name, dialog.Type))
 		return browser.Answer{}
 	}
+	abort := r.abort
+	if r.dialogs.abort != nil {
+		abort = r.dialogs.abort
+	}
 	next := slices.IndexFunc(r.dialogs.expected, (*expectation).isOpen)
 	if next < 0 {
-		r.abort(fault.New(fault.DialogUnexpected, "%s is one dialog too many", name).
+		abort(fault.New(fault.DialogUnexpected, "%s is one dialog too many", name).
 			WithHint("each `when` answers one dialog: nest a `when %s accept { … }` inside for this one", dialog.Type))
 		return browser.Answer{}
 	}
 	switch expected := r.dialogs.expected[next]; {
 	case expected.kind != dialog.Type:
-		r.abort(fault.New(fault.DialogUnexpected, "%s appeared where `when %s` expected its dialog", name, expected.kind))
+		abort(fault.New(fault.DialogUnexpected, "%s appeared where `when %s` expected its dialog", name, expected.kind))
 	case expected.origins != nil && !slices.Contains(expected.origins, originOf(dialog.URL)):
-		r.abort(fault.New(fault.WrongElement, "%s was not given the secret: %q is not among the platform's `origins`", name, originOf(dialog.URL)))
+		abort(fault.New(fault.WrongElement, "%s was not given the secret: %q is not among the platform's `origins`", name, originOf(dialog.URL)))
 	default:
 		close(expected.met)
 		return expected.answer

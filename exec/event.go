@@ -1,8 +1,11 @@
 package exec
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
-// Event is one of [StepStarted], [StepFinished], [Warned], [Saved], [ModelAsked] and [Finished].
+// Event is one of [StepStarted], [StepFinished], [Warned], [Saved], [ModelAsked], [PageErred] and [Finished].
 // There may be more kinds in later releases.
 type Event interface {
 	// masked returns the event with every secret in it hidden.
@@ -44,6 +47,14 @@ type ModelAsked struct {
 	Replayed bool
 }
 
+// PageErred is an error in a page's console, or a request of a page that failed. It comes unless the trace is off.
+type PageErred struct {
+	IsRequest bool
+	Message   string
+	// URL is what was requested, or the script and line that spoke; or "".
+	URL string
+}
+
 // Finished is the last event of every run.
 type Finished struct{ Report *Report }
 
@@ -69,6 +80,19 @@ func (e Saved) masked(func(string) string) Event { return e }
 func (e ModelAsked) masked(mask func(string) string) Event {
 	e.hide(mask)
 	e.Sent, e.Reply = mask(e.Sent), mask(e.Reply)
+	return e
+}
+
+func (e PageErred) masked(mask func(string) string) Event {
+	// A page can say any amount. It is cut twice, so that the cut that stays is not through a secret.
+	const maxMasked, maxKept = 256 << 10, 4 << 10
+	brief := func(text string) string {
+		if text = mask(text[:min(len(text), maxMasked)]); len(text) > maxKept {
+			return strings.ToValidUTF8(text[:maxKept], "") + "…"
+		}
+		return text
+	}
+	e.Message, e.URL = brief(e.Message), brief(e.URL)
 	return e
 }
 

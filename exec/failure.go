@@ -15,6 +15,8 @@ type placed struct {
 	error
 	span source.Span
 	page *browser.Page // optional
+	// step is the number of the innermost step that it failed, and lastStep that of the latest by then.
+	step, lastStep int
 }
 
 func (p *placed) Unwrap() error { return p.error }
@@ -24,7 +26,7 @@ func (r *run) at(part interface{ Range() source.Span }, err error) error {
 	if _, done := errors.AsType[*placed](err); err == nil || done {
 		return err
 	}
-	return &placed{err, part.Range(), r.page}
+	return &placed{error: err, span: part.Range(), page: r.page}
 }
 
 // explain puts a failure into the report, with the page on which it happened.
@@ -49,7 +51,7 @@ func (r *run) explain(ctx context.Context, err error, report *Report) {
 	if !errors.Is(err, browser.ErrUnresponsive) {
 		// The failure is told as well without its picture.
 		_ = guarded(func() (err error) {
-			problem.Screenshot, err = r.saveFailure(ctx, where.page)
+			problem.Screenshot, err = r.saveFailure(ctx, where)
 			return err
 		})
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/flow-lsp/flow-lsp/grammar"
 	"github.com/flow-lsp/flow-lsp/grammar/ast"
 	"github.com/flow-lsp/flow-lsp/internal/clock"
+	"github.com/flow-lsp/flow-lsp/internal/console"
 	"github.com/flow-lsp/flow-lsp/internal/fault"
 	"github.com/flow-lsp/flow-lsp/internal/finding"
 	"github.com/flow-lsp/flow-lsp/internal/value"
@@ -37,6 +38,8 @@ type flowRun struct {
 	// tab is that of the innermost `in`, or nil.
 	tab     *tab
 	dialogs dialogs
+	// console is made when a debugger first evaluates.
+	console *console.Flow
 }
 
 func newFlowRun(r *run) *flowRun {

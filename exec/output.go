@@ -3,7 +3,6 @@ package exec
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -18,6 +17,7 @@ import (
 const (
 	download   = "download"
 	screenshot = "screenshot"
+	traceKind  = "trace"
 )
 
 // workDir holds what runs leave behind.
@@ -51,20 +51,43 @@ func (r *run) saved(kind, path string) string {
 	return path
 }
 
-func (r *run) saveFailure(ctx context.Context, page *browser.Page) (string, error) {
-	picture, err := page.Capture(ctx)
-	if err == nil {
-		err = os.MkdirAll(r.OutDir, 0o755)
+// pngOf takes a picture of a page, with its secrets covered.
+func (r *run) pngOf(ctx context.Context, page *browser.Page) (*browser.Picture, []byte, error) {
+	picture, err := page.Picture(ctx, true, r.vault.Find)
+	if err != nil {
+		return nil, nil, err
 	}
+	file, err := picture.Bytes()
+	return picture, file, err
+}
+
+func (r *run) saveFailure(ctx context.Context, where *placed) (string, error) {
+	picture, file, err := r.pngOf(ctx, where.page)
 	if err != nil {
 		return "", err
 	}
-	path := filepath.Join(r.OutDir, "failure.png")
+	// A runbook may have gone on after its failure.
+	if where.lastStep == r.started {
+		r.events.send(pictured{where.step, picture.URL, picture})
+	}
+	return r.saveOwn(screenshot, "failure", ".png", file)
+}
+
+// saveOwn saves a file that no step asked for, and never over another.
+func (r *run) saveOwn(kind, name, suffix string, content []byte) (string, error) {
+	if err := r.chooseOutDir(); err != nil {
+		return "", err
+	}
+	if err := os.MkdirAll(r.OutDir, 0o755); err != nil {
+		return "", err
+	}
+	path := filepath.Join(r.OutDir, name+suffix)
 	if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
-		path = filepath.Join(r.OutDir, fmt.Sprintf("failure-%s.png", r.id))
+		path = filepath.Join(r.OutDir, name+"-"+r.id+suffix)
 	}
-	if err := os.WriteFile(path, picture, 0o644); err != nil {
-		return "", errors.Join(err, os.Remove(path))
+	if err := os.WriteFile(path, content, 0o644); err != nil {
+		_ = os.Remove(path)
+		return "", err
 	}
-	return r.saved(screenshot, path), nil
+	return r.saved(kind, path), nil
 }

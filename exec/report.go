@@ -72,11 +72,13 @@ type Problem struct {
 	// URL and Screenshot show the page on which a step failed.
 	URL        string `json:"url,omitempty"`
 	Screenshot string `json:"screenshot,omitempty"`
+	// Trace is the path of the trace of a run that failed.
+	Trace string `json:"trace,omitempty"`
 }
 
 // Artifact is a file that a run saved.
 type Artifact struct {
-	// Kind is "download" or "screenshot".
+	// Kind is "download", "screenshot" or "trace".
 	Kind string `json:"kind"`
 	Path string `json:"path"`
 }

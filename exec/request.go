@@ -25,7 +25,7 @@ type Request struct {
 	// Now, unless it is zero, holds the clock at that time.
 	Now time.Time
 
-	// OutDir receives downloads and screenshots. By default it is a new folder under .flow/runs.
+	// OutDir receives downloads, screenshots and the trace. By default it is a new folder under .flow/runs.
 	OutDir string
 	// Session names cookies and storage to keep from run to run.
 	Session string
@@ -36,6 +36,8 @@ type Request struct {
 	SlowMo time.Duration
 	// Model is "live" (the default), "record" or "replay".
 	Model string
+	// Trace is "failure" (the default), "on" or "off": when to save an HTML account of every step.
+	Trace string
 
 	// Ask shows a person the message, and returns once they have done what it says, or ctx has ended.
 	// Without it, nobody is there to solve a captcha.

@@ -30,14 +30,16 @@ type run struct {
 	vault   *secret.Vault
 	model   *model.Model
 	program program
+	camera  *camera // optional
+	debug   debugging
 	// abort ends the run from any goroutine, with the failure that it is given.
 	abort context.CancelCauseFunc
 
-	// depth counts the steps that are running.
-	depth        int
-	stepFinished bool
-	browser      *browsing
-	sites        site.Folders
+	// depth counts the steps that are running, and started all so far, which numbers them from 1.
+	depth, started int
+	stepFinished   bool
+	browser        *browsing
+	sites          site.Folders
 	// page is where the steps act at present, or nil.
 	page *browser.Page
 }
@@ -72,6 +74,7 @@ func Run(ctx context.Context, request Request, listen func(Event)) *Report {
 		clock:   clock.Clock{Pinned: request.Now},
 		abort:   abort,
 		hooks:   control.From(ctx),
+		debug:   debugging{caller: ctx},
 	}
 	r.events = newStream(listen, abort)
 
@@ -85,6 +88,7 @@ func Run(ctx context.Context, request Request, listen func(Event)) *Report {
 	if errors.Is(context.Cause(steps), control.ErrStop) {
 		result, err = r.program.stored(), nil
 	}
+	r.stopCamera()
 	report := &Report{Status: Passed, Result: value.JSON(result), Store: []byte("{}")}
 	if r.program != nil {
 		report.Store = value.JSON(r.program.stored())
@@ -100,6 +104,7 @@ func Run(ctx context.Context, request Request, listen func(Event)) *Report {
 		r.closeBrowser(context.WithoutCancel(ctx))
 	}
 	r.sites.Close()
+	r.saveTrace(report, result)
 	report.DurationMs = time.Since(started).Milliseconds()
 	r.events.finish(report)
 	return report
@@ -118,6 +123,9 @@ func guarded(work func() error) (err error) {
 // prepare does all that comes before the first step.
 func (r *run) prepare(ctx context.Context) error {
 	if err := r.load(); err != nil {
+		return err
+	}
+	if err := r.startTrace(ctx); err != nil {
 		return err
 	}
 	if err := r.prepareModel(); err != nil {

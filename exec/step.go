@@ -3,7 +3,6 @@ package exec
 import (
 	"context"
 	"errors"
-	"time"
 
 	"github.com/flow-lsp/flow-lsp/internal/control"
 	"github.com/flow-lsp/flow-lsp/internal/fault"
@@ -18,6 +17,11 @@ func (r *run) runStep(ctx context.Context, step control.Step, work func() (*valu
 	if err := context.Cause(ctx); err != nil {
 		return r.at(head, err)
 	}
+	if r.debug.inConsole {
+		_, err := work()
+		return err
+	}
+	r.photograph(ctx)
 	if r.hooks.BeforeStep != nil {
 		switch err := r.hooks.BeforeStep(ctx, step); {
 		case errors.Is(err, control.ErrSkip):
@@ -29,13 +33,18 @@ func (r *run) runStep(ctx context.Context, step control.Step, work func() (*valu
 			return r.at(head, err)
 		}
 	}
-	finish, started := r.events.startStep(head, step.Depth, step.HasBody), time.Now()
+	if err := r.debugBefore(ctx, step); err != nil {
+		return r.at(head, err)
+	}
+	r.started++
+	number := r.started
+	finish, elapsed := r.events.startStep(head, step.Depth, step.HasBody), r.stopwatch()
 	r.depth++
 	shown, err := work()
 	r.depth--
 
-	event := StepFinished{Status: Passed, Duration: time.Since(started)}
-	if shown != nil && r.events.listen != nil {
+	event := StepFinished{Status: Passed, Duration: elapsed()}
+	if shown != nil && (r.events.listen != nil || r.camera != nil) {
 		event.Value = r.preview(*shown)
 	}
 	_, jumped := errors.AsType[*jump](err)
@@ -50,6 +59,12 @@ func (r *run) runStep(ctx context.Context, step control.Step, work func() (*valu
 	}
 	r.stepFinished = true
 	finish(event)
+	if where, failed := errors.AsType[*placed](err); !failed {
+		r.photograph(ctx)
+	} else if where.step == 0 {
+		where.step, where.lastStep = number, r.started
+		r.debugFailure(step, where)
+	}
 	return err
 }
 

@@ -4,8 +4,10 @@ import (
 	"context"
 	"sync"
 
+	"github.com/flow-lsp/flow-lsp/internal/browser"
 	"github.com/flow-lsp/flow-lsp/internal/fault"
 	"github.com/flow-lsp/flow-lsp/internal/source"
+	"github.com/flow-lsp/flow-lsp/internal/trace"
 )
 
 // stream is the one way out of a run: it masks each event, keeps what the report needs, and tells the listener.
@@ -24,6 +26,7 @@ type stream struct {
 	warnings  []Problem
 	artifacts []Artifact
 	finished  bool
+	trace     *trace.Recorder // optional
 }
 
 type warningKey struct {
@@ -44,7 +47,12 @@ func (s *stream) emit(event Event) {
 		return
 	}
 	event = event.masked(s.mask)
+	if s.trace != nil {
+		record(s.trace, event)
+	}
 	switch event := event.(type) {
+	case pictured:
+		return
 	case Warned:
 		s.warnings = append(s.warnings, event.Problem)
 	case Saved:
@@ -99,6 +107,29 @@ func (s *stream) modelAsked(sent, reply string, replayed bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.emit(ModelAsked{s.source.of(s.current), sent, reply, replayed})
+}
+
+func (s *stream) pageErred(trouble browser.Trouble) {
+	s.send(PageErred{trouble.IsRequest, trouble.Text, trouble.URL})
+}
+
+// endTrace hands over the trace, if there is one, and adds no more to it.
+func (s *stream) endTrace() (ended *trace.Recorder) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	ended, s.trace = s.trace, nil
+	return ended
+}
+
+// line returns a line of the source, masked, and whether there is one of that number.
+func (s *stream) line(number int) (string, bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if number > s.source.lines.Count() {
+		return "", false
+	}
+	span := s.source.lines.Span(number - 1)
+	return s.mask(s.source.shown(span.Start, span.End)), true
 }
 
 func (s *stream) place(span source.Span) Place {

@@ -60,7 +60,7 @@ Exit status: 0 passed, 1 failed or cancelled, 2 not run (bad input, errors in th
 	flags.StringArrayVar(&f.params, "param", nil, "set one param as `K=V`; may be repeated")
 	flags.StringVar(&f.request.ParamsFile, "params", "", "read the params from a JSON `FILE`")
 	flags.StringVar(&f.format, "format", "text", "print the bare result, or a whole report: `text|json`")
-	flags.StringVar(&f.request.OutDir, "out", "", "save downloads and screenshots in `DIR` (default a new folder under .flow/runs)")
+	flags.StringVar(&f.request.OutDir, "out", "", "save downloads, screenshots and the trace in `DIR` (default a new folder under .flow/runs)")
 	flags.BoolVar(&f.request.Headed, "headed", false, "show the browser")
 	flags.Uint32Var(&f.slowMo, "slow-mo", 0, "pause for `MS` milliseconds before each action")
 	flags.StringVar(&f.request.Browser, "browser", "", "use the Chromium at `PATH`")
@@ -68,7 +68,9 @@ Exit status: 0 passed, 1 failed or cancelled, 2 not run (bad input, errors in th
 	flags.StringVar(&f.now, "now", "", "hold the clock at an ISO 8601 `TIME`")
 	flags.StringArrayVar(&f.metadata, "metadata", nil, "set one field of $metadata as `K=V`; may be repeated")
 	flags.StringVar(&f.request.Model, "model", "live", "ask the model, also keep its answers, or reuse them: `live|record|replay`")
+	flags.StringVar(&f.request.Trace, "trace", "failure", "when to save an HTML account of every step: `on|off|failure`")
 	cobra.CheckErr(errors.Join(
+		cmd.RegisterFlagCompletionFunc("trace", cobra.FixedCompletions([]string{"on", "off", "failure"}, cobra.ShellCompDirectiveNoFileComp)),
 		cmd.MarkFlagFilename("params", "json"), cmd.MarkFlagDirname("out"),
 		cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions([]string{"text", "json"}, cobra.ShellCompDirectiveNoFileComp)),
 		cmd.RegisterFlagCompletionFunc("model", cobra.FixedCompletions([]string{"live", "record", "replay"}, cobra.ShellCompDirectiveNoFileComp)),

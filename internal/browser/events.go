@@ -36,6 +36,8 @@ func (b *Browser) handle(event devtools.Event) {
 }
 
 func (t *tab) handle(event devtools.Event) {
+	t.session.handleTrouble(event)
+	t.screencast.handle(event)
 	devtools.On(event, page.JavascriptDialogOpening, func(e page.EventJavascriptDialogOpening) {
 		t.hasOpenDialog = true
 		if options := t.session.options; !options.Attended {

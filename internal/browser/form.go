@@ -72,12 +72,13 @@ func (p *Page) Fill(ctx context.Context, query selector.Query, text string, opti
 		return fault.New(fault.BadValue, "a line break, tab or other control character cannot be typed").
 			WithHint("as a key it would submit the form or leave the field; fill without `typing`")
 	}
+	isSecret := p.session.options.Mask(text) != text
 	atOnce, byKeys := text, ""
 	if options.Typing {
 		atOnce, byKeys = "", text
 	}
 	return p.perform(ctx, "fill", query, timeout, func(ctx context.Context, s *step) error {
-		filled, err := retry(ctx, p, s, editing(p, inSight(asking[bool](s, "fillControl", atOnce, options.Typing, options.Origins))))
+		filled, err := retry(ctx, p, s, editing(p, inSight(asking[bool](s, "fillControl", atOnce, options.Typing, options.Origins, isSecret))))
 		if err != nil {
 			return err
 		}

@@ -22,6 +22,7 @@ type Page struct {
 	browser *Browser
 	// tabs are in the order in which they opened.
 	tabs []*tab
+	uses int
 
 	// watched is the document that the last look ended in, and lookCost is how long that took.
 	watched  *world
@@ -118,6 +119,7 @@ func (p *Page) current() *tab {
 func (p *Page) liveTab() (*tab, error) {
 	p.browser.mu.Lock()
 	defer p.browser.mu.Unlock()
+	p.uses++
 	if t := p.current(); !t.closed {
 		if p.session.front != t {
 			p.session.front = t

@@ -140,7 +140,4 @@ func TestScreenshots(t *testing.T) {
 	check(saved(nil, "shot.png"), 1280, 720, false)
 	check(saved(new(css("#tall")), "shot-2.png"), 50, 1500, true)
 	check(saved(new(css("#small", "f0")), "shot-3.png"), 40, 30, true)
-	picture, err := v.Capture(v.ctx)
-	v.must(err)
-	check(picture, 1280, 720, false)
 }

@@ -61,20 +61,26 @@ func (p *Page) enterFrame(ctx context.Context, in *scope, name string) (found bo
 		return false, err
 	}
 	in.owners = append(in.owners, owner)
+	child, err := p.worldIn(ctx, in, owner)
+	if child == nil {
+		return false, err
+	}
+	in.worlds = append(in.worlds, child)
+	return true, nil
+}
+
+// worldIn returns the world of the document that an element of the scope holds, or nil if it holds none.
+func (p *Page) worldIn(ctx context.Context, in *scope, owner runtime.RemoteObjectID) (*world, error) {
+	parent := in.world()
 	described, err := devtools.Call(ctx, parent.target, dom.DescribeNode, dom.DescribeNodeParams{ObjectID: owner})
 	if err != nil || described.Node.FrameID == "" {
-		return false, err
+		return nil, err
 	}
 	p.browser.mu.Lock()
 	f := in.tab.frame(described.Node.FrameID)
 	f.host = parent.target
 	p.browser.mu.Unlock()
-	child, err := p.worldOf(ctx, f)
-	if err != nil {
-		return false, err
-	}
-	in.worlds = append(in.worlds, child)
-	return true, nil
+	return p.worldOf(ctx, f)
 }
 
 // shown reports whether every frame on the way is visible.

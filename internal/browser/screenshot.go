@@ -76,26 +76,9 @@ func pictureOfElement(ctx context.Context, s *step, in *scope) (look[[]byte], er
 	return result, err
 }
 
-// Capture returns a PNG of the viewport, for a report. It gives up soon on a page that is stuck.
-func (p *Page) Capture(ctx context.Context) (picture []byte, err error) {
-	err = p.session.do(ctx, func(ctx context.Context) error {
-		ctx, cancel := context.WithTimeoutCause(ctx, capturedWithin, ErrUnresponsive)
-		defer cancel()
-		t, err := p.liveTab()
-		for err == nil {
-			// A document that has only just arrived has nothing to show yet.
-			if picture, err = capture(ctx, t, page.CaptureScreenshotParams{}); !devtools.Refused(err) {
-				break
-			}
-			sleep(ctx, frameTime)
-			t, err = p.liveTab()
-		}
-		return err
-	})
-	return picture, err
-}
-
 func capture(ctx context.Context, t *tab, params page.CaptureScreenshotParams) ([]byte, error) {
+	t.screenshots.Add(1)
+	defer t.screenshots.Add(1)
 	params.Format = page.CaptureScreenshotFormatPng
 	result, err := devtools.Call(ctx, t.target, page.CaptureScreenshot, params)
 	return result.Data, err

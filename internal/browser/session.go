@@ -30,6 +30,8 @@ type SessionOptions struct {
 	OnAdvice func(Advice)
 	// Attended leaves dialogs for a person to answer, and has pages follow the tabs that the person opens.
 	Attended bool
+	// OnTrouble hears of errors in the console and of requests that failed.
+	OnTrouble func(Trouble)
 	// Mask hides secrets in text from the page.
 	Mask func(string) string
 }

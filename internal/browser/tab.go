@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"sync/atomic"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -36,6 +37,10 @@ type tab struct {
 	effects       *effects
 	// onPause is set while a script may stop in the debugger. It must not wait.
 	onPause func()
+
+	screencast screencast
+	// screenshots counts their starts and their ends.
+	screenshots atomic.Int64
 }
 
 // frame is a place for documents. It keeps its id when it navigates or moves to another process.
@@ -90,6 +95,9 @@ func (b *Browser) attach(from, attached devtools.Target, info *target.Info) {
 	}
 	if f != nil {
 		f.tab.session.watcher.adopt(attached)
+	}
+	if f != nil {
+		f.tab.session.askForTrouble(attached)
 	}
 	devtools.Send(attached, runtime.RunIfWaitingForDebugger, cdp.Empty{})
 	if f == nil {

@@ -75,8 +75,10 @@ func (p *Page) worldOf(ctx context.Context, f *frame) (*world, error) {
 	if f.documents != documents {
 		return nil, devtools.ErrDetached
 	}
-	f.world = w
-	return w, nil
+	if f.world == nil { // A picture may have made one meanwhile.
+		f.world = w
+	}
+	return f.world, nil
 }
 
 // keepAccessibilityTree makes Chromium maintain the document's tree. Otherwise it would build

@@ -12,6 +12,7 @@ import (
 type Hooks struct {
 	// BeforeStep holds a step back until it returns. Its error ends the run.
 	BeforeStep func(ctx context.Context, step Step) error
+	Debugger   Debugger
 	Live
 }
 

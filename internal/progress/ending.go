@@ -36,7 +36,7 @@ func (p *Printer) ending(outcome *exec.Report) string {
 		out.WriteString("\n")
 	}
 	for _, artifact := range outcome.Artifacts {
-		if outcome.Error == nil || artifact.Path != outcome.Error.Screenshot {
+		if outcome.Error == nil || artifact.Path != outcome.Error.Screenshot && artifact.Path != outcome.Error.Trace {
 			fmt.Fprintf(&out, "Saved %s\n", report.Printable(artifact.Path))
 		}
 	}
@@ -62,6 +62,9 @@ func (p *Printer) problem(severity finding.Severity, problem exec.Problem) strin
 	}
 	if problem.Screenshot != "" {
 		notes = append(notes, "screenshot: "+problem.Screenshot)
+	}
+	if problem.Trace != "" {
+		notes = append(notes, "trace: "+problem.Trace)
 	}
 	var out strings.Builder
 	if problem.Line == 0 {

@@ -54,30 +54,41 @@ func (m *Masker) Absorb(other *Masker) {
 
 // Mask replaces every secret in text, also where it is escaped for a URL, a form, HTML, JSON or CSS, or for several in turn.
 func (m *Masker) Mask(text string) string {
+	found := m.Find(text)
+	if found == nil {
+		return text
+	}
+	var out strings.Builder
+	done := 0
+	for _, span := range found {
+		out.WriteString(text[done:span.Start] + Hidden)
+		done = span.End
+	}
+	return out.String() + text[done:]
+}
+
+// Find returns the parts of text that Mask replaces, in order.
+func (m *Masker) Find(text string) (apart []source.Span) {
 	m.mu.RLock()
 	defer m.mu.RUnlock()
 	if len(m.exact)+len(m.loose) == 0 {
-		return text
+		return nil
 	}
 	var found []source.Span
 	for _, reading := range readingsOf(text) {
 		found = reading.find(found, collapse, m.exact)
 		found = reading.find(found, loosen, m.loose)
 	}
-	if found == nil {
-		return text
-	}
-	// Secrets may overlap, so all are found before any is replaced.
 	slices.SortFunc(found, func(a, b source.Span) int { return cmp.Compare(a.Start, b.Start) })
-	var out strings.Builder
-	done := 0
 	for _, span := range found {
-		if span.Start >= done {
-			out.WriteString(text[done:span.Start] + Hidden)
+		// Secrets may overlap.
+		if last := len(apart) - 1; last >= 0 && span.Start < apart[last].End {
+			apart[last].End = max(apart[last].End, span.End)
+		} else {
+			apart = append(apart, span)
 		}
-		done = max(done, span.End)
 	}
-	return out.String() + text[done:]
+	return apart
 }
 
 // find adds the places in the original text at which the needles occur.

@@ -23,9 +23,10 @@ let chosenControl;
  * @param {string} text
  * @param {boolean} typing
  * @param {string[]} origins
+ * @param {boolean} secret
  * @returns {Look<boolean>} whether the text is still to be sent as real input
  */
-function fillControl(chain, text, typing, origins) {
+function fillControl(chain, text, typing, origins, secret) {
   return firstVisible(chain, (element) => {
     const control = controlOf(element);
     const obstacle = obstacleToFilling(control, origins) ?? obstacleToValue(control, text);
@@ -35,6 +36,7 @@ function fillControl(chain, text, typing, origins) {
     if (picker && typing) control.blur(); // Keys must start at its first part.
     if (!focusAndSelect(control) && !picker) return { obstacle: obstacleAt("unfocusable", control) };
     chosenControl = control;
+    noteEntry(control, secret);
     // Rich editors act on the browser's own beforeinput, which only real input raises.
     if (!field) return { value: true };
     if (picker) {

@@ -9,6 +9,7 @@ function startPageScript(role, name) {
   const functions = {
     ...liveFunctions(),
     ...viewFunctions(),
+    ...coverFunctions(),
     aimAt,
     aimThrough,
     anyContains,

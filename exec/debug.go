@@ -1,0 +1,114 @@
+package exec
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/flow-lsp/flow-lsp/internal/control"
+	"github.com/flow-lsp/flow-lsp/internal/fault"
+	"github.com/flow-lsp/flow-lsp/internal/source"
+	"github.com/flow-lsp/flow-lsp/internal/value"
+)
+
+// debugging is what a run with a debugger keeps.
+type debugging struct {
+	// caller is the context that Run was given. It outlives a failure that ends the steps' own.
+	caller context.Context
+	// held is the time spent in the debugger, which counts against no timeout.
+	held time.Duration
+	// inConsole is true while the debugger evaluates. Its statements are no steps of the run.
+	inConsole bool
+}
+
+// inspectable is a program that a debugger can look into.
+type inspectable interface {
+	variables() []control.Scope
+	evaluate(ctx context.Context, at control.Step, text string, purpose control.Purpose) (value.Value, error)
+}
+
+// inspector is a run that is held at a step.
+type inspector struct {
+	*run
+	at control.Step
+}
+
+func (r *run) debugBefore(ctx context.Context, step control.Step) error {
+	if r.hooks.Debugger == nil {
+		return nil
+	}
+	defer r.holding()()
+	r.hooks.Debugger.Before(ctx, step, inspector{r, step})
+	return context.Cause(ctx)
+}
+
+// debugFailure shows a failure to the debugger, for as long as the browser lives.
+func (r *run) debugFailure(step control.Step, where *placed) {
+	failure, known := errors.AsType[*fault.Error](where)
+	if r.hooks.Debugger == nil || !known || failure.Code == fault.BrowserClosed {
+		return
+	}
+	defer r.holding()()
+	ctx, cancel := context.WithCancel(r.debug.caller)
+	defer cancel()
+	if r.browser != nil {
+		go func() {
+			if session, err := r.browser.await(ctx); err == nil {
+				select {
+				case <-session.Done():
+					cancel()
+				case <-ctx.Done():
+				}
+			}
+		}()
+	}
+	r.hooks.Debugger.Failed(ctx, step, where.span, r.maskedFailure(failure), inspector{r, step})
+}
+
+func (r *run) holding() (release func()) {
+	since := time.Now()
+	return func() { r.debug.held += time.Since(since) }
+}
+
+// stopwatch returns what tells the time from now on, without that in the debugger.
+func (r *run) stopwatch() (elapsed func() time.Duration) {
+	started, held := time.Now(), r.debug.held
+	return func() time.Duration { return time.Since(started) - (r.debug.held - held) }
+}
+
+func (r *run) maskedFailure(err error) *fault.Error {
+	problem := Problem{Code: string(fault.BadValue), Message: err.Error()}
+	if known, ok := errors.AsType[*fault.Error](err); ok {
+		problem = Problem{Code: string(known.Code), Message: known.Message, Hints: slices.Clone(known.Hints)}
+	}
+	problem.hide(r.events.mask)
+	return &fault.Error{Code: fault.Code(problem.Code), Message: problem.Message, Hints: problem.Hints}
+}
+
+func (i inspector) Mask(text string) string { return i.events.mask(text) }
+
+func (i inspector) Excerpt(span source.Span) string {
+	return i.Mask(i.events.place(span).Excerpt.Text)
+}
+
+func (i inspector) Scopes() []control.Scope {
+	scopes := i.program.(inspectable).variables()
+	if i.page != nil {
+		scopes = append(scopes, control.Scope{Name: "Page", Variables: []control.Variable{{Name: "url", Value: i.page.URL()}}})
+	}
+	return scopes
+}
+
+func (i inspector) Evaluate(ctx context.Context, text string, purpose control.Purpose) (v value.Value, err error) {
+	i.debug.inConsole = true
+	defer func() { i.debug.inConsole = false }()
+	err = guarded(func() (err error) {
+		v, err = i.program.(inspectable).evaluate(ctx, i.at, text, purpose)
+		return err
+	})
+	if err != nil {
+		return nil, i.maskedFailure(err)
+	}
+	return v, nil
+}

@@ -1,0 +1,96 @@
+package exec
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/flow-lsp/flow-lsp/grammar/ast"
+	"github.com/flow-lsp/flow-lsp/internal/console"
+	"github.com/flow-lsp/flow-lsp/internal/control"
+	"github.com/flow-lsp/flow-lsp/internal/secret"
+	"github.com/flow-lsp/flow-lsp/internal/value"
+)
+
+func (r *flowRun) variables() []control.Scope {
+	visible := map[string]binding{}
+	for _, scope := range r.scopes {
+		maps.Copy(visible, scope)
+	}
+	locals := control.Scope{Name: "Locals"}
+	for _, name := range slices.Sorted(maps.Keys(visible)) {
+		locals.Variables = append(locals.Variables, control.Variable{Name: "$" + name, Path: "$" + name, Value: visible[name].value, Setter: "$" + name + " = "})
+	}
+	run := control.Scope{Name: "Run"}
+	add := func(name string, v value.Value) {
+		run.Variables = append(run.Variables, control.Variable{Name: name, Path: name, Value: v})
+	}
+	add("$params", r.given["params"])
+	add("$store", r.store.Object())
+	if r.tab != nil && len(r.tab.platform.Secrets) > 0 {
+		add("$secrets", r.hiddenSecrets())
+	}
+	add("$metadata", r.given["metadata"])
+	add("$context", r.given["context"])
+	return []control.Scope{locals, run}
+}
+
+// hiddenSecrets is `$secrets` with none of them read.
+func (r *flowRun) hiddenSecrets() value.Value {
+	var hidden value.Builder
+	for _, name := range slices.Sorted(maps.Keys(r.tab.platform.Secrets)) {
+		_ = hidden.Set(name, secret.Hidden) // it is far below the limit of size
+	}
+	return hidden.Object()
+}
+
+func (r *flowRun) evaluate(ctx context.Context, at control.Step, text string, purpose control.Purpose) (value.Value, error) {
+	if r.console == nil {
+		r.console = console.NewFlow(r.file, r.project.Env)
+	}
+	input, err := r.console.Read(at.Whole.Start, text, purpose)
+	switch {
+	case err != nil:
+		return nil, err
+	case input.NamesSecret && r.tab != nil:
+		if field, ok := input.Expr.(*ast.Field); ok {
+			return value.Field(r.hiddenSecrets(), field.Name.Text), nil
+		}
+		return r.hiddenSecrets(), nil
+	}
+
+	// A dialog that the input does not expect fails the input, and not the run.
+	ctx, abort := context.WithCancelCause(ctx)
+	defer abort(nil)
+	defer r.dialogs.divert(abort)()
+	defer func(file *ast.File) { r.file = file }(r.file)
+	r.file = input.File
+	v, err := r.runInput(ctx, input)
+	if _, jumped := errors.AsType[*jump](err); jumped {
+		return nil, errors.New("the console cannot leave a loop or end the run; use the debugger's controls")
+	}
+	if cause := context.Cause(ctx); cause != nil {
+		return nil, cause
+	}
+	return v, err
+}
+
+// runInput returns the value of an expression, or what the last statement shows.
+func (r *flowRun) runInput(ctx context.Context, input *console.Input) (value.Value, error) {
+	if input.Expr != nil {
+		return r.eval(ctx, input.Expr)
+	}
+	r.console.Ran(input)
+	var last value.Value = control.Done{}
+	for _, stmt := range input.Stmts {
+		shown, err := r.statement(ctx, stmt)
+		if err != nil {
+			return nil, err
+		}
+		if last = (control.Done{}); shown != nil {
+			last = *shown
+		}
+	}
+	return last, nil
+}

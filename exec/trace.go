@@ -1,0 +1,133 @@
+package exec
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+
+	"github.com/flow-lsp/flow-lsp/internal/browser"
+	"github.com/flow-lsp/flow-lsp/internal/fault"
+	"github.com/flow-lsp/flow-lsp/internal/project"
+	"github.com/flow-lsp/flow-lsp/internal/trace"
+	"github.com/flow-lsp/flow-lsp/internal/value"
+)
+
+// The values of Request.Trace.
+const (
+	traceOn      = "on"
+	traceOff     = "off"
+	traceFailure = "failure"
+)
+
+// pictured is an event that only the trace is told of. It counts steps from 1, in the order of their start.
+type pictured struct {
+	step    int
+	url     string
+	picture *browser.Picture
+}
+
+// The picture covers its own secrets.
+func (e pictured) masked(mask func(string) string) Event {
+	e.url = mask(e.url)
+	return e
+}
+
+// startTrace comes before any event but those of the check.
+func (r *run) startTrace(ctx context.Context) error {
+	switch r.Trace = cmp.Or(r.Trace, traceFailure); r.Trace {
+	case traceOff:
+		return nil
+	case traceOn, traceFailure:
+		r.events.trace = trace.New()
+		for _, warning := range r.events.warnings {
+			record(r.events.trace, Warned{warning})
+		}
+		r.startCamera(ctx)
+		return nil
+	}
+	return fault.New(fault.InvalidParams, "the trace must be `on`, `off` or `failure`, not `%s`", r.Trace)
+}
+
+// troubleListener is nil if nobody would read of a page's errors, since hearing of them is not free.
+func (r *run) troubleListener() func(browser.Trouble) {
+	if r.Trace == traceOff {
+		return nil
+	}
+	return r.events.pageErred
+}
+
+// record adds a masked event to a trace.
+func record(to *trace.Recorder, event Event) {
+	switch event := event.(type) {
+	case StepStarted:
+		to.Start(trace.Step{Line: event.Line, Column: event.Column, EndLine: event.EndLine, Depth: event.Depth, Text: event.Excerpt.Text})
+	case StepFinished:
+		to.Finish(string(event.Status), event.Value, event.Duration)
+	case pictured:
+		to.Picture(event.step, event.url, event.picture)
+	case Warned:
+		to.Note(trace.Note{Kind: trace.Warning, Text: event.Message, Detail: event.Code})
+	case Saved:
+		to.Note(trace.Note{Kind: trace.File, Text: event.Path})
+	case ModelAsked:
+		note := trace.Note{Kind: trace.Model, Text: event.Reply, Detail: event.Sent}
+		if event.Replayed {
+			note.Kind = trace.Replay
+		}
+		to.Note(note)
+	case PageErred:
+		note := trace.Note{Kind: trace.Console, Text: event.Message, Detail: event.URL}
+		if event.IsRequest {
+			note.Kind = trace.Request
+		}
+		to.Note(note)
+	}
+}
+
+// saveTrace writes the trace, if one is wanted of a run that ended so, and names it in the report.
+func (r *run) saveTrace(report *Report, result value.Value) {
+	recorder := r.events.endTrace()
+	if recorder == nil || recorder.Count() == 0 || report.Refused() || r.Trace != traceOn && report.Status != Failed {
+		return
+	}
+	err := guarded(func() error {
+		page, err := recorder.HTML(r.ending(report, result))
+		if err != nil {
+			return err
+		}
+		path, err := r.saveOwn(traceKind, "trace", ".html", page)
+		if report.Error != nil {
+			report.Error.Trace = path
+		}
+		return err
+	})
+	if err != nil {
+		r.events.warn(fault.CaptureFailed, "could not save the trace: "+err.Error())
+	}
+}
+
+// ending is the Finished event to come, with the user's data masked too.
+func (r *run) ending(report *Report, result value.Value) trace.Ending {
+	shown := func(v value.Value) string {
+		const maxIndented = 64 << 10
+		var out bytes.Buffer
+		masked := value.MaskedJSON(v, r.events.mask)
+		if len(masked) > maxIndented || json.Indent(&out, masked, "", "  ") != nil {
+			return string(masked)
+		}
+		return out.String()
+	}
+	ending := trace.Ending{
+		Path: project.Absolute(r.Path), Status: string(report.Status), Store: shown(r.program.stored()),
+		EveryStep: r.Trace == traceOn, Line: r.events.line,
+	}
+	if report.Status == Passed {
+		ending.Result = shown(result)
+	}
+	if failure := report.Error; failure != nil {
+		failure.hide(r.events.mask)
+		ending.Failure = &trace.Failure{Code: failure.Code, Message: failure.Message, Hints: failure.Hints, URL: failure.URL, Line: failure.Line}
+	}
+	return ending
+}

@@ -1,0 +1,221 @@
+// Package console reads and checks what a person gives a debugger to evaluate. It runs nothing.
+package console
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/flow-lsp/flow-lsp/analysis"
+	"github.com/flow-lsp/flow-lsp/grammar"
+	"github.com/flow-lsp/flow-lsp/grammar/ast"
+	"github.com/flow-lsp/flow-lsp/internal/control"
+	"github.com/flow-lsp/flow-lsp/internal/fault"
+	"github.com/flow-lsp/flow-lsp/internal/finding"
+)
+
+// What an input is put between, so that it is a flow, and an expression so that it is a statement.
+const (
+	flowStart, flowEnd = "flow {\n", "\n}"
+	exprStart, exprEnd = "$_console = (", "\n)"
+)
+
+// Input is one expression, or statements. Its nodes belong to File.
+type Input struct {
+	File  *ast.File
+	Expr  ast.Expr
+	Stmts []ast.Stmt
+	// NamesSecret marks a watch that is just `$secrets` or one of them, which is not to be read.
+	NamesSecret bool
+}
+
+// Flow is the console of one run of a flow.
+type Flow struct {
+	file *ast.File
+	env  analysis.Environment
+	// history is the statements so far, from which the checker learns what their locals hold.
+	history string
+	// checked spares a breakpoint in a loop the check of the whole file at each pass.
+	checked map[request]*Input
+}
+
+type request struct {
+	at      int
+	text    string
+	purpose control.Purpose
+}
+
+// NewFlow returns the console of a checked flow. No `rules` apply to it, so none can let a secret through.
+func NewFlow(file *ast.File, env analysis.Environment) *Flow {
+	env.Rules = nil
+	return &Flow{file: file, env: env, checked: map[request]*Input{}}
+}
+
+// Read checks text as if it stood before the statement that starts at an offset.
+func (f *Flow) Read(at int, text string, purpose control.Purpose) (*Input, error) {
+	asked := request{at, text, purpose}
+	if input := f.checked[asked]; input != nil {
+		return input, nil
+	}
+	switch purpose {
+	case control.Condition:
+		if _, err := parse(text, false); err != nil {
+			return nil, err
+		}
+		text = "true and (" + text + "\n)"
+	case control.Message:
+		text = quoteMessage(text)
+	}
+	input, err := parse(text, purpose == control.Console)
+	if err == nil {
+		err = f.check(at, input)
+	}
+	if err == nil && purpose != control.Console {
+		err = makeHarmless(input)
+	}
+	if err != nil {
+		return nil, err
+	}
+	f.checked[asked] = input
+	return input, nil
+}
+
+// Ran notes statements that are run, and so may set locals.
+func (f *Flow) Ran(input *Input) {
+	f.history += input.statements() + "\n"
+	clear(f.checked)
+}
+
+func (i *Input) statements() string {
+	return i.File.Text[len(flowStart) : len(i.File.Text)-len(flowEnd)]
+}
+
+// parse reads text by itself, so that it cannot close a block of the flow.
+func parse(text string, allowStatements bool) (*Input, error) {
+	asExpr, exprErr := parseStatements(exprStart + text + exprEnd)
+	if exprErr == nil {
+		if paren, ok := asExpr.Stmts[0].(*ast.Assign).Value.(*ast.Paren); ok && len(asExpr.Stmts) == 1 {
+			return &Input{File: asExpr.File, Expr: paren.X}, nil
+		}
+		exprErr = errors.New("this is not one expression")
+	}
+	asStatements, err := parseStatements(text)
+	switch {
+	case err == nil && allowStatements:
+		return asStatements, nil
+	case err == nil && len(asStatements.Stmts) > 0:
+		return nil, errors.New("a statement runs only in the console")
+	case allowStatements && asStatements != nil && startsAsStatement(asStatements):
+		return nil, err
+	}
+	return nil, exprErr
+}
+
+// parseStatements returns what it could read, if anything, beside its error.
+func parseStatements(text string) (*Input, error) {
+	file := grammar.Parse(flowStart + text + flowEnd)
+	var input *Input
+	if flow := file.Flow(); flow != nil {
+		input = &Input{File: file, Stmts: flow.Body.Stmts}
+	}
+	for _, mistake := range file.Mistakes {
+		if code := finding.Code(mistake.Code); code == finding.SyntaxError || code == finding.UnknownStatement {
+			return input, fault.New(fault.Code(code), "%s", mistake.Message)
+		}
+	}
+	if input == nil || len(file.Stmts) != 1 {
+		return nil, fault.New(fault.Code(finding.SyntaxError), "this closes a block that it did not open")
+	}
+	return input, nil
+}
+
+// startsAsStatement tells which of two readings a mistake is better explained by.
+func startsAsStatement(input *Input) bool {
+	text := strings.TrimSpace(input.statements())
+	name := strings.TrimLeftFunc(text, func(r rune) bool { return r == '$' || r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) })
+	word, rest := strings.TrimSuffix(text, name), strings.TrimSpace(name)
+	if strings.HasPrefix(word, "$") {
+		return strings.HasPrefix(rest, "=") && !strings.HasPrefix(rest, "==")
+	}
+	expressions := []string{"", "true", "false", "null", "not", "now", "visible", "exists", "element_contains", "extract", "extract_all", "decide", "infer"}
+	return !slices.Contains(expressions, word) && !unicode.IsDigit(rune(word[0]))
+}
+
+// check puts the input into the flow, where the checker knows the platform, the locals, and which of them hold secrets.
+func (f *Flow) check(at int, input *Input) error {
+	// Nothing can stand between `else` and its `if`.
+	for _, chained := range slices.Backward(elseIfs(f.file)) {
+		if chained.Else.Range().Start == at {
+			at = chained.Start
+		}
+	}
+	before := f.file.Text[:at] + f.history
+	placed := grammar.Parse(before + input.statements() + "\n" + f.file.Text[at:])
+	placed.Comments = nil // none may hide a finding
+	for _, found := range analysis.Check(placed, f.env) {
+		if found.Severity == finding.Error && found.Start >= len(before) && found.Start <= len(before)+len(input.statements()) {
+			return fault.New(fault.Code(found.Code), "%s", found.Message)
+		}
+	}
+	return nil
+}
+
+func elseIfs(file *ast.File) (chained []*ast.If) {
+	ast.Inspect(file, func(node ast.Node) bool {
+		if stmt, ok := node.(*ast.If); ok && stmt.Else != nil {
+			chained = append(chained, stmt)
+		}
+		return true
+	})
+	return chained
+}
+
+// makeHarmless refuses what would ask the model or run a secret's command, and keeps `extract` from waiting.
+func makeHarmless(input *Input) (err error) {
+	whole := input.Expr
+	if field, ok := whole.(*ast.Field); ok {
+		whole = field.X
+	}
+	if input.NamesSecret = isSecrets(whole); input.NamesSecret {
+		return nil
+	}
+	ast.Inspect(input.Expr, func(node ast.Node) bool {
+		switch node := node.(type) {
+		case *ast.Ask:
+			err = cmp.Or(err, errors.New("the model is asked only in the console"))
+		case *ast.Extract:
+			node.Timeout = &ast.Limit{Value: &ast.Number{}}
+		case *ast.Variable:
+			if isSecrets(node) {
+				err = cmp.Or(err, errors.New("a secret is read only in the console"))
+			}
+		}
+		return true
+	})
+	return err
+}
+
+func isSecrets(expr ast.Expr) bool {
+	variable, ok := expr.(*ast.Variable)
+	return ok && variable.Name == "secrets"
+}
+
+// quoteMessage makes a string of a logpoint's message, whose holes are those of a string.
+func quoteMessage(message string) string {
+	var out strings.Builder
+	depth := 0
+	for _, r := range strings.Join(strings.Fields(message), " ") {
+		switch {
+		case r == '{':
+			depth++
+		case r == '}' && depth > 0:
+			depth--
+		case (r == '"' || r == '\\') && depth == 0:
+			out.WriteByte('\\')
+		}
+		out.WriteRune(r)
+	}
+	return `"` + out.String() + `"`
+}

@@ -1,0 +1,198 @@
+// Package trace keeps what happens in a run, within bounds, and writes it as one HTML file that needs no network.
+// It is told only what is masked already.
+package trace
+
+import (
+	"slices"
+	"strings"
+	"time"
+)
+
+// The bounds of a trace. What is oldest goes first, but for the start of the run.
+const (
+	firstSteps, lastSteps = 200, 2000
+	maxPictureBytes       = 12 << 20
+	maxNoteBytes          = 4 << 20
+	maxNotesOfStep        = 50
+	// maxText is for one value or message, and maxLine for a line of source.
+	maxText, maxLine = 64 << 10, 1 << 10
+)
+
+// Step is one execution of a statement.
+type Step struct {
+	Line    int    `json:"line"`
+	Column  int    `json:"column"`
+	EndLine int    `json:"endLine"`
+	Depth   int    `json:"depth"`
+	Text    string `json:"text"`
+}
+
+// NoteKind says what a Note is about.
+type NoteKind string
+
+// The kinds of note.
+const (
+	Warning NoteKind = "warning"
+	Console NoteKind = "console"
+	Request NoteKind = "request"
+	Model   NoteKind = "model"
+	// Replay is an answer of the model that came from a recording.
+	Replay NoteKind = "replay"
+	File   NoteKind = "file"
+)
+
+// Note is something that happened during a step.
+type Note struct {
+	Kind NoteKind `json:"kind"`
+	Text string   `json:"text"`
+	// Detail is a warning's code, an address, what the model was sent, or a file's kind.
+	Detail string `json:"detail,omitempty"`
+}
+
+// Image is a picture whose secrets are covered.
+type Image interface {
+	Size() int
+	// Bytes returns a JPEG or a PNG.
+	Bytes() ([]byte, error)
+}
+
+// entry is a step with all that is known of it.
+type entry struct {
+	Step
+	Number     int     `json:"number"`
+	StartMs    float64 `json:"startMs"`
+	DurationMs float64 `json:"durationMs"`
+	// Status is "" while it runs.
+	Status string `json:"status"`
+	Value  string `json:"value,omitempty"`
+	Notes  []Note `json:"notes,omitempty"`
+	// NotesLeftOut counts those that did not fit.
+	NotesLeftOut int      `json:"notesLeftOut,omitempty"`
+	Picture      *picture `json:"picture,omitempty"`
+	// lastInside is the number of the last step that it held, or its own.
+	lastInside int
+}
+
+type picture struct {
+	URL  string  `json:"url"`
+	AtMs float64 `json:"atMs"`
+	// Index is that of its image in the file.
+	Index int `json:"index"`
+	image Image
+}
+
+// Recorder is the trace of one run. It is not safe for concurrent use.
+type Recorder struct {
+	started time.Time
+	count   int
+	// steps are in the order of their start. before has the notes that came before any.
+	steps, running []*entry
+	before         entry
+	pictures       budget
+	notes          budget
+}
+
+// New returns the recorder of a run that starts now.
+func New() *Recorder {
+	return &Recorder{started: time.Now(), pictures: budget{room: maxPictureBytes}, notes: budget{room: maxNoteBytes}}
+}
+
+// Count is how many steps have started, which is also the number of the latest.
+func (r *Recorder) Count() int { return r.count }
+
+// Start notes that a step begins.
+func (r *Recorder) Start(step Step) {
+	if len(r.steps) >= firstSteps+2*lastSteps {
+		r.dropMiddle()
+	}
+	r.count++
+	step.Text = cut(step.Text, maxLine)
+	started := &entry{Step: step, Number: r.count, StartMs: milliseconds(time.Since(r.started))}
+	r.steps, r.running = append(r.steps, started), append(r.running, started)
+}
+
+// Finish notes how the innermost running step ended.
+func (r *Recorder) Finish(status, value string, took time.Duration) {
+	finished := r.running[len(r.running)-1]
+	r.running = r.running[:len(r.running)-1]
+	finished.Status, finished.Value, finished.DurationMs = status, value, milliseconds(took)
+	finished.lastInside = r.count
+}
+
+// Note adds to the innermost running step, or else to the last.
+func (r *Recorder) Note(note Note) {
+	to := &r.before
+	if len(r.running) > 0 {
+		to = r.running[len(r.running)-1]
+	} else if len(r.steps) > 0 {
+		to = r.steps[len(r.steps)-1]
+	}
+	if len(to.Notes) >= maxNotesOfStep {
+		to.NotesLeftOut++
+		return
+	}
+	note.Text, note.Detail = cut(note.Text, maxText), cut(note.Detail, maxText)
+	to.Notes = append(to.Notes, note)
+	const overhead = 64
+	r.notes.spend(len(note.Text)+len(note.Detail)+overhead, func() {
+		to.Notes = slices.Delete(to.Notes, 0, 1)
+		to.NotesLeftOut++
+	})
+}
+
+// Picture gives the step of that number its picture of the page at url.
+func (r *Recorder) Picture(number int, url string, image Image) {
+	at, kept := slices.BinarySearchFunc(r.steps, number, func(e *entry, number int) int { return e.Number - number })
+	if !kept {
+		return
+	}
+	step, taken := r.steps[at], &picture{URL: cut(url, maxLine), AtMs: milliseconds(time.Since(r.started)), image: image}
+	step.Picture = taken
+	r.pictures.spend(image.Size(), func() {
+		if step.Picture == taken {
+			step.Picture = nil
+		}
+	})
+}
+
+// dropMiddle keeps the first steps and the last, those around the last, and the earliest that failed.
+func (r *Recorder) dropMiddle() {
+	failures := 0
+	r.steps = slices.DeleteFunc(r.steps, func(e *entry) bool {
+		if e.Status == "failed" && failures < firstSteps {
+			failures++
+			return false
+		}
+		return e.Number > firstSteps && e.Status != "" && e.lastInside <= r.count-lastSteps
+	})
+}
+
+// budget gives up the oldest of what it holds to make room for the newest.
+type budget struct {
+	room int
+	held []holding
+}
+
+type holding struct {
+	size int
+	drop func()
+}
+
+func (b *budget) spend(size int, drop func()) {
+	b.room -= size
+	b.held = append(b.held, holding{size, drop})
+	for b.room < 0 && len(b.held) > 1 {
+		b.room += b.held[0].size
+		b.held[0].drop()
+		b.held[0], b.held = holding{}, b.held[1:]
+	}
+}
+
+func milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }
+
+func cut(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	return strings.ToValidUTF8(text[:limit], "") + "…"
+}
