@@ -27,7 +27,7 @@ func TestImportsGoOneWay(t *testing.T) {
 		{"grammar/...", all, "analysis exec lsp internal/semantics internal/project"},
 		{"grammar/ast", all, "github.com/smacker"},
 		{"analysis", all, "exec lsp internal/project internal/browser go.lsp.dev github.com/smacker os/exec net/http"},
-		{"analysis internal/semantics internal/format", direct, "os io net"},
+		{"analysis internal/semantics internal/format", direct, "os io net/http"},
 		{"internal/assist/...", all, "exec lsp internal/browser go.lsp.dev"},
 		{"internal/check", all, "exec internal/browser internal/secret internal/model net/http"},
 		{"internal/browser/...", all, "grammar analysis exec internal/runbook internal/config"},
