@@ -172,3 +172,22 @@ func ExampleCheck() {
 	}
 	// Output: break-outside-while at break
 }
+
+func FuzzCheck(f *testing.F) {
+	paths, _ := filepath.Glob("testdata/*.txtar")
+	for _, path := range paths {
+		archive, _ := txtar.ParseFile(path)
+		f.Add("flow { in shop {\n" + string(archive.Files[len(archive.Files)-2].Data) + "} }")
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		env := analysis.Environment{Platforms: map[string][]string{"shop": {"user"}}, Settings: map[string]any{}}
+		for _, found := range analysis.Check(grammar.Parse(text), env) {
+			if found.Start > found.End || found.End > len(text) {
+				t.Errorf("%+v is outside the text", found)
+			}
+			for _, fix := range found.Fixes {
+				source.Apply(text, fix.Edits)
+			}
+		}
+	})
+}

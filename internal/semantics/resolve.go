@@ -48,8 +48,7 @@ func (r *resolver) node(n ast.Node) {
 		r.scope(n, n.Body, nil)
 		r.in = outer
 	case *ast.If:
-		r.node(n.Cond)
-		r.branch(func() { r.scope(n, n.Then, nil) }, func() { r.elsePart(n) })
+		r.conditional(n)
 	case *ast.For:
 		item := r.value(r.defs.New(def{value: n.List, item: true, target: n.Item.Span}))
 		r.loop(false, func() { r.scope(n, n.Body, func() { r.declare(n.Item, item, n.Body.Start).IsItem = true }) })
@@ -77,13 +76,21 @@ func (r *resolver) node(n ast.Node) {
 	}
 }
 
-func (r *resolver) elsePart(stmt *ast.If) {
-	switch part := stmt.Else.(type) {
-	case *ast.Block:
-		r.scope(stmt, part, nil)
-	case *ast.If:
-		r.node(part)
-	}
+// conditional takes a chain of `else if` as one branch. A condition changes no variable, so all its paths start alike.
+func (r *resolver) conditional(stmt *ast.If) {
+	next := ast.Node(stmt)
+	r.branch(func() bool {
+		switch part := next.(type) {
+		case *ast.If:
+			r.node(part.Cond)
+			r.scope(part, part.Then, nil)
+			next = part.Else
+			return true
+		case *ast.Block:
+			r.scope(stmt, part, nil)
+		}
+		return false
+	})
 }
 
 func (r *resolver) scope(owner ast.Stmt, body *ast.Block, prologue func()) {
@@ -195,6 +202,6 @@ func (r *resolver) unknownStatement(stmt *ast.BadStmt) {
 		}
 	}
 	for _, block := range stmt.Blocks {
-		r.branch(func() { r.scope(stmt, block, nil) }, func() {})
+		r.loop(false, func() { r.scope(stmt, block, nil) })
 	}
 }

@@ -95,7 +95,7 @@ func (info *Info) arriving(d *def) (secrets []Secret) {
 		if isOverwritten := func(s Secret) bool { return len(s.path) > 0 && s.path[0] == d.key }; d.key != "" && slices.ContainsFunc(kept, isOverwritten) {
 			kept = slices.DeleteFunc(slices.Clone(kept), isOverwritten)
 		}
-		secrets = union(secrets, kept)
+		secrets = union(kept, secrets)
 	}
 	return secrets
 }
@@ -228,7 +228,7 @@ func under(secrets []Secret, step string) []Secret {
 }
 
 func asText(secrets []Secret) []Secret {
-	return union(nil, mapSecrets(secrets, func(s *Secret) { s.path, s.isAll = nil, false }))
+	return distinct(nil, mapSecrets(secrets, func(s *Secret) { s.path, s.isAll = nil, false }))
 }
 
 func mapSecrets(secrets []Secret, change func(*Secret)) []Secret {
@@ -241,9 +241,13 @@ func mapSecrets(secrets []Secret, change func(*Secret)) []Secret {
 
 // union keeps one secret for each place and platform. It never changes its arguments.
 func union(secrets, more []Secret) []Secret {
-	if len(secrets) == 0 && len(more) == 1 {
+	if len(secrets) == 0 {
 		return more
 	}
+	return distinct(secrets, more)
+}
+
+func distinct(secrets, more []Secret) []Secret {
 	for _, s := range more {
 		if len(secrets) >= maxSecrets {
 			s.path = nil

@@ -1,6 +1,8 @@
 package semantics
 
 import (
+	"slices"
+
 	"github.com/flow-lsp/flow-lsp/grammar/ast"
 	"github.com/flow-lsp/flow-lsp/internal/arena"
 )
@@ -41,8 +43,11 @@ type slot struct {
 	since int
 	// isGone says that its scope has ended.
 	isGone bool
-	// mark finds a slot in the latest list of outcomes.
-	mark struct{ list, index int }
+	// rewound is the number of the latest rewind that met it.
+	rewound int
+	// joined gathers its versions while the paths of a branch are joined, and joinedPaths counts those.
+	joined      *def
+	joinedPaths int
 }
 
 type change struct {
@@ -56,6 +61,8 @@ type loop struct {
 	isWhile bool
 	// heads are the versions at the start of a pass, and exits those after the loop.
 	heads, exits map[*slot]*def
+	// exited has the keys of exits, in order.
+	exited []*slot
 	// touched is how much of versions.touched the latest `break` has seen.
 	touched int
 	// leaves is the `while` that a `break` in this `for` leaves, or nil.
@@ -69,9 +76,11 @@ type versions struct {
 	touched []*slot
 	loops   []*loop
 	entered int
-	lists   int
+	rewinds int
 	// ended says that the walk is past a `break` or a `terminate`.
 	ended bool
+	// endedOutside says the same of a block around this one.
+	endedOutside bool
 }
 
 func (v *versions) create(s *slot, d *def) { s.current, s.since = d, v.entered }
@@ -109,30 +118,22 @@ func (v *versions) touch(s *slot) {
 	}
 }
 
-// outcome is a slot's version at the end of each of two paths, or nil where a path left it alone.
+// outcome is a slot's version at the end of a path.
 type outcome struct {
 	slot  *slot
-	after [2]*def
+	after *def
 }
 
-// rewind undoes the changes since an earlier point, and notes what they had come to.
-func (v *versions) rewind(to, path int, outcomes []outcome) []outcome {
-	v.lists++
-	for i := range outcomes {
-		outcomes[i].slot.mark.list, outcomes[i].slot.mark.index = v.lists, i
-	}
-	for i := len(v.changes) - 1; i >= to; i-- {
-		c := v.changes[i]
+// rewind undoes the changes since an earlier point, and returns what they had come to.
+func (v *versions) rewind(to int) (outcomes []outcome) {
+	v.rewinds++
+	for _, c := range slices.Backward(v.changes[to:]) {
 		s := c.slot
 		if s.isGone {
 			continue
 		}
-		if s.mark.list != v.lists {
-			s.mark.list, s.mark.index = v.lists, len(outcomes)
-			outcomes = append(outcomes, outcome{slot: s})
-		}
-		if after := &outcomes[s.mark.index].after[path]; *after == nil {
-			*after = s.current
+		if s.rewound != v.rewinds {
+			s.rewound, outcomes = v.rewinds, append(outcomes, outcome{s, s.current})
 		}
 		s.current, s.since = c.before, c.since
 		v.touch(s)
@@ -141,28 +142,37 @@ func (v *versions) rewind(to, path int, outcomes []outcome) []outcome {
 	return outcomes
 }
 
-// branch walks two paths, of which one runs.
-func (v *versions) branch(first, second func()) {
-	start, endedBefore := len(v.changes), v.ended
+// branch walks paths of which one runs. It calls walk for each until that returns false.
+func (v *versions) branch(walk func() (hasMore bool)) {
+	start, endedBefore, outside := len(v.changes), v.ended, v.endedOutside
+	v.endedOutside = outside || endedBefore
 	var outcomes []outcome
-	var ended [2]bool
-	for path, walk := range [...]func(){first, second} {
+	// goingOn counts the paths that reach the end.
+	goingOn := 0
+	for hasMore := true; hasMore; {
 		v.ended = false
-		walk()
-		outcomes, ended[path] = v.rewind(start, path, outcomes), v.ended
-	}
-	v.ended = endedBefore || ended[0] && ended[1]
-	for _, o := range outcomes {
-		joined := v.defs.New(def{})
-		for path, after := range o.after {
-			if after == nil {
-				after = v.get(o.slot)
-			}
-			if !ended[path] {
-				joined.merge(after)
-			}
+		hasMore = walk()
+		if path := v.rewind(start); !v.ended {
+			outcomes, goingOn = append(outcomes, path...), goingOn+1
 		}
-		v.set(o.slot, joined)
+	}
+	v.ended, v.endedOutside = endedBefore || goingOn == 0, outside
+
+	for _, o := range outcomes {
+		if o.slot.joined == nil {
+			o.slot.joined, o.slot.joinedPaths = v.defs.New(def{}), 0
+		}
+		o.slot.joined.merge(o.after)
+		o.slot.joinedPaths++
+	}
+	for _, o := range outcomes {
+		if s := o.slot; s.joined != nil {
+			if s.joinedPaths < goingOn {
+				s.joined.merge(v.get(s))
+			}
+			v.set(s, s.joined)
+			s.joined = nil
+		}
 	}
 }
 
@@ -170,26 +180,31 @@ func (v *versions) branch(first, second func()) {
 func (v *versions) loop(isWhile bool, body func()) {
 	v.entered++
 	l := &loop{number: v.entered, isWhile: isWhile, touched: len(v.touched)}
-	start, endedBefore := len(v.changes), v.ended
+	start, endedBefore, outside := len(v.changes), v.ended, v.endedOutside
+	v.endedOutside = outside || endedBefore
 	v.loops, v.ended = append(v.loops, l), false
 	body()
-	outcomes := v.rewind(start, 0, nil)
+	outcomes := v.rewind(start)
 	v.loops = v.loops[:len(v.loops)-1]
 	for _, o := range outcomes {
 		after := l.heads[o.slot]
 		if !v.ended {
-			after.merge(o.after[0])
+			after.merge(o.after)
 		}
 		if l.leaves != nil {
 			// The `break` may come on a later pass than this change.
 			l.leaves.exit(o.slot, after)
 		}
-		if exit := l.exits[o.slot]; exit != nil {
-			after = exit.merge(after)
+		if l.exits[o.slot] == nil {
+			v.set(o.slot, after)
 		}
-		v.set(o.slot, after)
 	}
-	v.ended = endedBefore
+	for _, s := range l.exited {
+		if head := l.heads[s]; head != nil && !s.isGone {
+			v.set(s, l.exits[s].merge(head))
+		}
+	}
+	v.ended, v.endedOutside = endedBefore, outside
 }
 
 // leaveWhile is a `break`: the versions here are among those after the nearest `while`.
@@ -198,6 +213,10 @@ func (v *versions) leaveWhile() {
 		l := v.loops[i]
 		if !l.isWhile {
 			continue
+		}
+		if v.ended || v.endedOutside {
+			v.ended = true
+			return
 		}
 		for _, inner := range v.loops[i+1:] {
 			inner.leaves = l
@@ -215,7 +234,7 @@ func (l *loop) exit(s *slot, d *def) {
 		l.exits = map[*slot]*def{}
 	}
 	if l.exits[s] == nil {
-		l.exits[s] = new(def)
+		l.exits[s], l.exited = new(def), append(l.exited, s)
 	}
 	l.exits[s].merge(d)
 }
