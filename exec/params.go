@@ -5,7 +5,6 @@ import (
 	"maps"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/flow-lsp/flow-lsp/internal/fault"
 	"github.com/flow-lsp/flow-lsp/internal/project"
@@ -25,7 +24,7 @@ func (r *flowRun) params() (value.Value, error) {
 		if r.project.Params != nil {
 			types = r.project.Params.Types(name)
 		}
-		v, err := typed(r.ParamTexts[name], types)
+		v, err := value.Typed(r.ParamTexts[name], types)
 		if err == nil {
 			err = fields.Set(name, v)
 		}
@@ -77,38 +76,6 @@ func readUpTo(path string, limit int64) ([]byte, error) {
 	}
 	defer file.Close()
 	return io.ReadAll(io.LimitReader(file, limit))
-}
-
-// typed reads text as one of a schema's types. What is none of them stays text, for the schema to refuse.
-func typed(text string, types []string) (value.Value, error) {
-	allows := func(names ...string) bool {
-		return slices.ContainsFunc(types, func(name string) bool { return slices.Contains(names, name) })
-	}
-	word := text
-	if len(types) > 0 && !allows("string") {
-		word = strings.ToLower(strings.TrimSpace(text))
-	}
-	_, isDecimal := value.Numeric(word)
-	switch {
-	case (word == "true" || word == "false") && (len(types) == 0 || allows("boolean")):
-		return word == "true", nil
-	case word == "null" && allows("null"):
-		return nil, nil
-	case isDecimal && allows("number", "integer"):
-		n, err := value.ParseNumber(strings.TrimSpace(word))
-		if !allows("string") || err == nil && value.Text(n) == text {
-			return n, err
-		}
-	case strings.HasPrefix(word, "[") && allows("array"), strings.HasPrefix(word, "{") && allows("object"):
-		if v, err := value.Parse([]byte(text)); err == nil || !allows("string") {
-			return v, err
-		}
-	case allows("number", "integer") && !allows("string"):
-		if n, _ := value.Parse([]byte(word)); value.KindOf(n) == value.KindNumber {
-			return n, nil
-		}
-	}
-	return text, nil
 }
 
 // checkStore holds the store to its schema.
