@@ -52,6 +52,10 @@ func build(text string, nodes []node, plan bracePlan) (file *ast.File) {
 	b := &builder{text: text, nodes: nodes, plan: plan}
 	file = &ast.File{Span: ast.Span{End: len(text)}, Text: text}
 	file.Stmts = b.statements(b.enter())
+	if b.pos < len(nodes) {
+		// The grammar is meant to accept every text. What it does not must never pass as valid.
+		return refused(text, ast.Mistake{Span: nodes[b.pos].span(), Message: "this could not be parsed, which is a bug in flow-lsp; please report it"})
+	}
 	file.Comments, file.Mistakes = b.comments, b.finishMistakes(file)
 	return file
 }

@@ -73,7 +73,6 @@ const (
 	kindUnclosedHole
 	kindMisquoted
 	kindJunk
-	kindError
 	// kindToken is a keyword or a sign; its text tells which.
 	kindToken
 	// kindOther is a node that only ever stands where nothing else can.
@@ -171,6 +170,6 @@ var symbolKinds = sync.OnceValue(func() *[256]kind {
 		}
 		kinds[symbol] = k
 	}
-	kinds[len(kinds)-1] = kindError // the low byte of tree-sitter's ERROR symbol
+	kinds[len(kinds)-1] = kindOther // the low byte of tree-sitter's ERROR symbol
 	return &kinds
 })

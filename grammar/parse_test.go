@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/flow-lsp/flow-lsp/grammar/ast"
 	"github.com/flow-lsp/flow-lsp/internal/source"
@@ -95,5 +96,25 @@ func checkTree(t *testing.T, document *Document, file *ast.File) {
 			t.Fatalf("bad mistake %+v in %q", m, file.Text)
 		}
 		source.Apply(file.Text, m.Edits)
+	}
+}
+
+func TestAnyTwoTokensMayComeAnywhere(t *testing.T) {
+	const everyState = `flow { let a = !b(c) && { css "d" } extract 'e' as f $g.h[1] = not 1 while 1 max -1 { } i { } else { } ` +
+		`click css "j" timeout $k.l terminate infer "m" with $n, fragment "o" for p in [1, now(q = 1), { r: 1, "s": "{1}" }] { } ` +
+		`when alert accept with element_contains case_sensitive 1 { frame "t" role "u" "v" } (2) { } select "w" extract "x" format "{y}" using ai }`
+	tokens := slices.Compact(slices.Sorted(slices.Values(pieces)))
+	tokens = slices.DeleteFunc(tokens, func(token string) bool { return !utf8.ValidString(token) })
+	r := rand.New(rand.NewPCG(8, 8))
+	var buffer []node
+	for end := range len(everyState) {
+		for _, first := range tokens {
+			for _, second := range []string{"", " " + tokens[r.IntN(len(tokens))]} {
+				text, ok := everyState[:end]+first+second, false
+				if buffer, ok = parseOnce(text, buffer); !ok {
+					t.Fatalf("the grammar does not accept %q", text)
+				}
+			}
+		}
 	}
 }

@@ -112,7 +112,7 @@ static bool scan_misfit(Reader *r, const Place *at) {
     return starts_value(r, at) ? emit(r, MISSING_COMMA) : give_up(r, at);
   }
   if (fits[MISSING_COMMA] && starts_value(r, at)) return emit(r, MISSING_COMMA);
-  if (fits[MISSING_ENTRY_COMMA] && (is_word(token) || token == QUOTE)) {
+  if (fits[MISSING_ENTRY_COMMA] && (is_word(token) || (token == QUOTE && fits[CLOSE_BRACE]))) {
     Token after = starts_statement(token) ? read_next_token(r) : COLON;
     return after == COLON || after == EQUALS ? emit(r, MISSING_ENTRY_COMMA) : give_up(r, at);
   }
