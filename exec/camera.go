@@ -2,30 +2,48 @@ package exec
 
 import (
 	"context"
-	"sync/atomic"
+	"sync"
 	"time"
 
 	"github.com/flow-lsp/flow-lsp/internal/browser"
 )
 
-// Unless every step is to have a picture, they are rationed so that a run that passes hardly pays for them.
+// Unless every step is to have a picture, they are rationed, so that a run that passes hardly pays for them.
 const (
-	// glimpseInterval earns one picture, and glimpseReserve is how many can be saved up.
-	glimpseInterval = 500 * time.Millisecond
+	// glimpseInterval earns one picture taken beside the run, and glimpseReserve is how many can be saved up.
+	glimpseInterval = 750 * time.Millisecond
 	glimpseReserve  = 3
 	// searchShare is how many times as long as the search for secrets took is rested after it, on a large page.
 	searchShare = 40
+	// A page is often left before a glimpse of it is done. So the run waits for the picture of a new address,
+	// if there is pictureTime left of one part in waitShare of its time so far.
+	waitShare   = 16
+	pictureTime = 80 * time.Millisecond
 )
 
 // camera takes the pictures of a trace.
 type camera struct {
-	// uses has each page's count at its last picture.
-	uses map[*browser.Page]int
+	// seen, started and waited belong to the run's goroutine.
+	seen    map[*browser.Page]sight
+	started time.Time
+	waited  time.Duration
 
-	// due is the latest step that touched a page, and wanted wakes the goroutine that takes its picture.
-	due    atomic.Pointer[subject]
-	wanted chan struct{}
+	// wanted has the latest step that is due a glimpse. lens is held for each picture.
+	wanted chan subject
+	lens   sync.Mutex
 	stop   func()
+
+	mu sync.Mutex
+	// latest is the last step that touched a page, and abandon ends the glimpse that is under way.
+	latest  subject
+	abandon context.CancelFunc
+}
+
+// sight is a page at its last picture.
+type sight struct {
+	uses int
+	// url is the last address that a picture was waited for.
+	url string
 }
 
 type subject struct {
@@ -33,34 +51,70 @@ type subject struct {
 	step int
 }
 
-// photograph is called between steps. If the page was touched, the step that started last gets a picture.
+// photograph is called between steps. If the page was touched, the step that started last is due a picture.
 func (r *run) photograph(ctx context.Context) {
-	c := r.camera
-	if c == nil || r.page == nil || c.uses[r.page] == r.page.Uses()+1 {
+	c, page := r.camera, r.page
+	if c == nil || page == nil {
 		return
 	}
-	if r.Trace == traceOn {
-		if picture, err := r.page.Picture(ctx, false, r.vault.Find); err == nil {
-			r.events.send(pictured{r.started, picture.URL, picture})
-		}
-	} else {
-		c.due.Store(&subject{r.page, r.started})
-		select {
-		case c.wanted <- struct{}{}:
-		default:
-		}
+	last, known := c.seen[page]
+	if known && last.uses == page.Uses() {
+		return
 	}
-	c.uses[r.page] = r.page.Uses() + 1 // a page that has just opened has none
+	of, credit := subject{page, r.started}, time.Since(c.started)/waitShare-c.waited
+	switch url := page.URL(); {
+	case r.Trace == traceOn:
+		r.takePicture(ctx, of)
+	case url != last.url && credit >= pictureTime && !r.Headed: // a window may flicker
+		ctx, cancel := context.WithTimeout(ctx, credit)
+		defer cancel()
+		began := time.Now()
+		r.takePicture(ctx, of)
+		last.url, c.waited = url, c.waited+time.Since(began)
+	default:
+		c.want(of)
+	}
+	c.seen[page] = sight{page.Uses(), last.url}
+}
+
+func (r *run) takePicture(ctx context.Context, of subject) {
+	c := r.camera
+	c.forget()
+	c.mu.Lock()
+	c.abandon()
+	c.mu.Unlock()
+	c.lens.Lock()
+	defer c.lens.Unlock()
+	if picture, err := of.page.Picture(ctx, false, r.vault.Find); err == nil {
+		r.events.send(pictured{of.step, picture.URL, picture})
+	}
+}
+
+func (c *camera) want(of subject) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.latest = of
+	c.forget()
+	c.wanted <- of
+}
+
+func (c *camera) forget() {
+	select {
+	case <-c.wanted:
+	default:
+	}
 }
 
 func (r *run) startCamera(ctx context.Context) {
 	ctx, cancel := context.WithCancel(ctx)
-	stopped := make(chan struct{})
-	r.camera = &camera{uses: map[*browser.Page]int{}, wanted: make(chan struct{}, 1), stop: func() { cancel(); <-stopped }}
-	go func() {
-		defer close(stopped)
+	var glimpsing sync.WaitGroup
+	r.camera = &camera{
+		seen: map[*browser.Page]sight{}, started: time.Now(), wanted: make(chan subject, 1),
+		abandon: func() {}, stop: func() { cancel(); glimpsing.Wait() },
+	}
+	glimpsing.Go(func() {
 		_ = guarded(func() error { return r.takeGlimpses(ctx) }) // a run needs no pictures
-	}()
+	})
 }
 
 func (r *run) stopCamera() {
@@ -69,34 +123,44 @@ func (r *run) stopCamera() {
 	}
 }
 
-// takeGlimpses works beside the run, which never waits for it.
+// takeGlimpses works beside the run, which does not wait for it.
 func (r *run) takeGlimpses(ctx context.Context) error {
 	// paidUntil is when the pictures so far will have been earned.
 	var paidUntil time.Time
-	var done *subject
 	for {
 		select {
 		case <-ctx.Done():
 			return nil
-		case <-r.camera.wanted:
+		case of := <-r.camera.wanted:
+			paidUntil = time.Now().Add(max(time.Until(paidUntil), 0) + r.glimpse(ctx, of))
 		}
-		of := r.camera.due.Load()
-		if of == done {
-			continue
-		}
-		picture, searched, err := of.page.Glimpse(ctx, r.vault.Find, func() {
-			if latest := r.camera.due.Load(); latest.page == of.page {
-				of = latest
-			}
-		})
-		cost := searchShare * searched
-		if err == nil {
-			r.events.send(pictured{of.step, picture.URL, picture})
-			done, cost = of, max(cost, glimpseInterval)
-		}
-		paidUntil = time.Now().Add(max(time.Until(paidUntil), 0) + cost)
 		if err := sleep(ctx, time.Until(paidUntil)-(glimpseReserve-1)*glimpseInterval); err != nil {
 			return err
 		}
 	}
+}
+
+// glimpse gives its picture to the step that has come last by the time it is taken.
+func (r *run) glimpse(ctx context.Context, of subject) (cost time.Duration) {
+	c := r.camera
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	c.mu.Lock()
+	c.abandon = cancel
+	c.mu.Unlock()
+	c.lens.Lock()
+	defer c.lens.Unlock()
+	picture, searched, err := of.page.Glimpse(ctx, r.vault.Find, func() {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		if c.latest.page == of.page {
+			of = c.latest
+			c.forget()
+		}
+	})
+	if err != nil {
+		return searchShare * searched
+	}
+	r.events.send(pictured{of.step, picture.URL, picture})
+	return max(searchShare*searched, glimpseInterval)
 }

@@ -49,6 +49,7 @@ func (r *run) debugFailure(step control.Step, where *placed) {
 	if r.hooks.Debugger == nil || !known || failure.Code == fault.BrowserClosed {
 		return
 	}
+	where.debugged = true
 	defer r.holding()()
 	ctx, cancel := context.WithCancel(r.debug.caller)
 	defer cancel()

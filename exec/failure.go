@@ -17,9 +17,17 @@ type placed struct {
 	page *browser.Page // optional
 	// step is the number of the innermost step that it failed, and lastStep that of the latest by then.
 	step, lastStep int
+	// debugged means that a debugger was shown it.
+	debugged bool
 }
 
 func (p *placed) Unwrap() error { return p.error }
+
+// isSettled reports whether a failure stays the run's outcome, even if the person who looked at it then stops the run or closes the browser.
+func isSettled(err error) bool {
+	where, ok := errors.AsType[*placed](err)
+	return ok && where.debugged
+}
 
 // at places a failure on a part of the file, unless a smaller part has it already.
 func (r *run) at(part interface{ Range() source.Span }, err error) error {

@@ -94,11 +94,11 @@ func Run(ctx context.Context, request Request, listen func(Event)) *Report {
 		report.Store = value.JSON(r.program.stored())
 	}
 	switch {
-	case err != nil && ctx.Err() != nil:
+	case err != nil && ctx.Err() != nil && !isSettled(err):
 		report.Status = Cancelled
 	case err != nil:
 		report.Status = Failed
-		r.explain(ctx, err, report)
+		r.explain(context.WithoutCancel(ctx), err, report)
 	}
 	if r.browser != nil {
 		r.closeBrowser(context.WithoutCancel(ctx))

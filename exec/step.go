@@ -48,7 +48,7 @@ func (r *run) runStep(ctx context.Context, step control.Step, work func() (*valu
 		event.Value = r.preview(*shown)
 	}
 	_, jumped := errors.AsType[*jump](err)
-	if cause := context.Cause(ctx); cause != nil && !errors.Is(err, cause) {
+	if cause := context.Cause(ctx); cause != nil && !errors.Is(err, cause) && !isSettled(err) {
 		err, jumped = cause, false // the step only saw that it was stopped
 	}
 	if err != nil && !jumped && !errors.Is(err, control.ErrStop) {

@@ -14,6 +14,7 @@ import (
 	"github.com/flow-lsp/flow-lsp/internal/control"
 	"github.com/flow-lsp/flow-lsp/internal/fault"
 	"github.com/flow-lsp/flow-lsp/internal/finding"
+	"github.com/flow-lsp/flow-lsp/internal/keyword"
 )
 
 // What an input is put between, so that it is a flow, and an expression so that it is a statement.
@@ -94,53 +95,48 @@ func (i *Input) statements() string {
 
 // parse reads text by itself, so that it cannot close a block of the flow.
 func parse(text string, allowStatements bool) (*Input, error) {
-	asExpr, exprErr := parseStatements(exprStart + text + exprEnd)
-	if exprErr == nil {
-		if paren, ok := asExpr.Stmts[0].(*ast.Assign).Value.(*ast.Paren); ok && len(asExpr.Stmts) == 1 {
-			return &Input{File: asExpr.File, Expr: paren.X}, nil
+	if allowStatements && startsAsStatement(text) {
+		return parseStatements(text)
+	}
+	input, err := parseStatements(exprStart + text + exprEnd)
+	if err == nil {
+		if paren, ok := input.Stmts[0].(*ast.Assign).Value.(*ast.Paren); ok && len(input.Stmts) == 1 {
+			return &Input{File: input.File, Expr: paren.X}, nil
 		}
-		exprErr = errors.New("this is not one expression")
+		err = errors.New("this is not one expression")
 	}
-	asStatements, err := parseStatements(text)
-	switch {
-	case err == nil && allowStatements:
-		return asStatements, nil
-	case err == nil && len(asStatements.Stmts) > 0:
-		return nil, errors.New("a statement runs only in the console")
-	case allowStatements && asStatements != nil && startsAsStatement(asStatements):
-		return nil, err
+	if input, notStatements := parseStatements(text); notStatements == nil && len(input.Stmts) > 0 {
+		if allowStatements { // after a comment
+			return input, nil
+		}
+		err = errors.New("a statement runs only in the console")
 	}
-	return nil, exprErr
+	return nil, err
 }
 
-// parseStatements returns what it could read, if anything, beside its error.
 func parseStatements(text string) (*Input, error) {
 	file := grammar.Parse(flowStart + text + flowEnd)
-	var input *Input
-	if flow := file.Flow(); flow != nil {
-		input = &Input{File: file, Stmts: flow.Body.Stmts}
-	}
 	for _, mistake := range file.Mistakes {
 		if code := finding.Code(mistake.Code); code == finding.SyntaxError || code == finding.UnknownStatement {
-			return input, fault.New(fault.Code(code), "%s", mistake.Message)
+			return nil, fault.New(fault.Code(code), "%s", mistake.Message)
 		}
 	}
-	if input == nil || len(file.Stmts) != 1 {
+	if file.Flow() == nil || len(file.Stmts) != 1 {
 		return nil, fault.New(fault.Code(finding.SyntaxError), "this closes a block that it did not open")
 	}
-	return input, nil
+	return &Input{File: file, Stmts: file.Flow().Body.Stmts}, nil
 }
 
-// startsAsStatement tells which of two readings a mistake is better explained by.
-func startsAsStatement(input *Input) bool {
-	text := strings.TrimSpace(input.statements())
+// startsAsStatement tells how text is meant, even if it has a mistake.
+func startsAsStatement(text string) bool {
+	text = strings.TrimSpace(text)
 	name := strings.TrimLeftFunc(text, func(r rune) bool { return r == '$' || r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) })
 	word, rest := strings.TrimSuffix(text, name), strings.TrimSpace(name)
 	if strings.HasPrefix(word, "$") {
 		return strings.HasPrefix(rest, "=") && !strings.HasPrefix(rest, "==")
 	}
-	expressions := []string{"", "true", "false", "null", "not", "now", "visible", "exists", "element_contains", "extract", "extract_all", "decide", "infer"}
-	return !slices.Contains(expressions, word) && !unicode.IsDigit(rune(word[0]))
+	entry := keyword.Named(word)
+	return word != "" && !unicode.IsDigit(rune(word[0])) && (entry == nil || entry.Class != keyword.Value)
 }
 
 // check puts the input into the flow, where the checker knows the platform, the locals, and which of them hold secrets.

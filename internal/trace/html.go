@@ -13,7 +13,7 @@ import (
 )
 
 // contextLines is how much of the source is shown before and after a step, and maxStepLines how much of the step.
-const contextLines, maxStepLines = 3, 30
+const contextLines, maxStepLines = 2, 30
 
 //go:embed viewer
 var viewer embed.FS

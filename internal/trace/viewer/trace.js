@@ -243,12 +243,8 @@ function detailOf(step) {
   const earlier = step === failedStep ? troubleBefore(step) : undefined;
   return [
     step === failedStep && failureBox(),
-    make("div.columns",
-      make("div.facts",
-        make("section", heading, sourceOf(step)),
-        step.value && section("Value", make("pre", step.value)),
-        ...notesOf(step), earlier),
-      pictureFor(step)),
+    make("section", heading, sourceOf(step)),
+    make("div.columns", pictureFor(step), make("div.facts", step.value && section("Value", make("pre", step.value)), ...notesOf(step), earlier)),
   ];
 }
 
@@ -263,11 +259,11 @@ function endingDetail() {
   return [
     failureBox(),
     make("div.columns",
+      pictureFor(undefined),
       make("div.facts",
         trace.result && section("Result", make("pre", trace.result)),
         trace.store !== trace.result && section("Store", make("pre", trace.store)),
-        ...notesOf(trace, "Before the first step")),
-      pictureFor(undefined)),
+        ...notesOf(trace, "Before the first step"))),
   ];
 }
 
@@ -289,7 +285,7 @@ function section(title, ...children) {
 /** @param {Step} step */
 function sourceOf(step) {
   const lines = [];
-  for (let number = Math.max(step.line - 3, 1); number <= step.endLine + 3 && number in trace.lines; number++) lines.push(number);
+  for (let number = Math.max(step.line - 2, 1); number <= step.endLine + 2 && number in trace.lines; number++) lines.push(number);
   const indent = Math.min(...lines.map((number) => trace.lines[number].search(/\S/)).filter((column) => column >= 0));
   return make(`div.source.${step.status}`, ...lines.map((number) => make(number >= step.line && number <= step.endLine ? "div.current" : "div",
     make("span.line", String(number)), make("code", ...highlighted(trace.lines[number].slice(indent))))));
