@@ -1,0 +1,28 @@
+import { cpSync, mkdtempSync, renameSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const repository = fileURLToPath(new URL("../..", import.meta.url));
+
+/** The environment of a user who has put flow-lsp on PATH, and has the tools that `make test` installs. */
+export const environment = {
+  ...process.env,
+  PATH: [path.join(repository, "bin"), path.join(repository, ".tools/bin"), process.env.PATH].join(path.delimiter),
+};
+
+/** A new folder, removed when the tests end. */
+export function temporaryFolder() {
+  const folder = mkdtempSync(path.join(tmpdir(), "flow-editor-"));
+  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+/** A copy of examples/, with its secrets in place. */
+export function exampleWorkspace() {
+  const workspace = path.join(temporaryFolder(), "billing");
+  const wanted = (file) => ![".flow", ".env"].includes(path.basename(file));
+  cpSync(path.join(repository, "examples"), workspace, { recursive: true, filter: wanted });
+  renameSync(path.join(workspace, ".env.example"), path.join(workspace, ".env"));
+  return workspace;
+}
