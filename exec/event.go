@@ -13,6 +13,7 @@ type Event interface {
 }
 
 // Step is one execution of a statement. The place of one with a body is the part before the body.
+// That of a runbook's step is its first line, and the excerpt is its description.
 type Step struct {
 	Place
 	// Depth counts the steps that are running around it.
@@ -29,6 +30,8 @@ type StepFinished struct {
 	Step
 	Status   Status
 	Duration time.Duration
+	// Skipped means that a runbook's step passed without running, by its condition or a person's choice.
+	Skipped bool
 	// Value is what the step assigned, stored, entered or tested, as JSON that is cut short if long; or "".
 	Value string
 }

@@ -10,6 +10,9 @@ import (
 	"github.com/flow-lsp/flow-lsp/internal/source"
 )
 
+// errAborted ends a run as cancelled.
+var errAborted = errors.New("the run was aborted at a confirmation")
+
 // placed is a failure with where it happened.
 type placed struct {
 	error
@@ -29,6 +32,11 @@ func isSettled(err error) bool {
 	return ok && where.debugged
 }
 
+// explained is a failure that was put into words when it happened, as the run went on after it.
+type explained struct{ *Problem }
+
+func (e explained) Error() string { return e.Message }
+
 // at places a failure on a part of the file, unless a smaller part has it already.
 func (r *run) at(part interface{ Range() source.Span }, err error) error {
 	if _, done := errors.AsType[*placed](err); err == nil || done {
@@ -39,6 +47,10 @@ func (r *run) at(part interface{ Range() source.Span }, err error) error {
 
 // explain puts a failure into the report, with the page on which it happened.
 func (r *run) explain(ctx context.Context, err error, report *Report) {
+	if earlier, ok := errors.AsType[explained](err); ok {
+		report.Error = earlier.Problem
+		return
+	}
 	problem := &Problem{Code: string(fault.Internal), Message: err.Error()}
 	report.Error = problem
 	if known, ok := errors.AsType[*fault.Error](err); ok {

@@ -13,8 +13,8 @@ import (
 )
 
 // params returns the run's input with the schema's defaults, once it fits the schema.
-func (r *flowRun) params() (value.Value, error) {
-	given, err := r.paramsObject()
+func (r *run) params() (value.Value, error) {
+	given, err := objectIn(r.ParamsFile, r.Params, "the params")
 	if err != nil {
 		return nil, err
 	}
@@ -46,11 +46,11 @@ func (r *flowRun) params() (value.Value, error) {
 	return value.InOrderOf(unordered, fields.Object()), nil
 }
 
-func (r *run) paramsObject() (*value.Object, error) {
-	data, name := []byte(r.Params), "the params"
-	if r.ParamsFile != "" {
+// objectIn reads a JSON object from a file or, if none is named, from data, which messages call name.
+func objectIn(file string, data []byte, name string) (*value.Object, error) {
+	if file != "" {
 		var err error
-		name = r.ParamsFile
+		name = file
 		if data, err = readUpTo(name, value.MaxSize+1); err != nil {
 			return nil, fault.New(fault.InvalidParams, "cannot read %s: %v", name, project.Cause(err))
 		}

@@ -78,7 +78,7 @@ type Problem struct {
 
 // Artifact is a file that a run saved.
 type Artifact struct {
-	// Kind is "download", "screenshot" or "trace".
+	// Kind is "download", "export", "screenshot" or "trace".
 	Kind string `json:"kind"`
 	Path string `json:"path"`
 }

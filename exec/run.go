@@ -16,6 +16,7 @@ import (
 	"github.com/flow-lsp/flow-lsp/internal/project"
 	"github.com/flow-lsp/flow-lsp/internal/secret"
 	"github.com/flow-lsp/flow-lsp/internal/site"
+	"github.com/flow-lsp/flow-lsp/internal/source"
 	"github.com/flow-lsp/flow-lsp/internal/value"
 )
 
@@ -30,8 +31,10 @@ type run struct {
 	vault   *secret.Vault
 	model   *model.Model
 	program program
-	camera  *camera // optional
-	debug   debugging
+	// hidden are the parts of the text that no excerpt may show.
+	hidden []source.Span
+	camera *camera // optional
+	debug  debugging
 	// abort ends the run from any goroutine, with the failure that it is given.
 	abort context.CancelCauseFunc
 
@@ -94,7 +97,7 @@ func Run(ctx context.Context, request Request, listen func(Event)) *Report {
 		report.Store = value.JSON(r.program.stored())
 	}
 	switch {
-	case err != nil && ctx.Err() != nil && !isSettled(err):
+	case err != nil && ctx.Err() != nil && !isSettled(err), errors.Is(err, errAborted):
 		report.Status = Cancelled
 	case err != nil:
 		report.Status = Failed

@@ -10,7 +10,8 @@ import (
 )
 
 // runStep is the one way through which every step of either language passes. It does the work
-// between the step's two events, and places its failure. The work returns the value, if any, to show.
+// between the step's two events, and places its failure. The work returns the value, if any, to show,
+// or control.ErrSkip if it found that there was nothing to do.
 func (r *run) runStep(ctx context.Context, step control.Step, work func() (*value.Value, error)) error {
 	head := step.Head
 	step.Depth = r.depth
@@ -18,8 +19,10 @@ func (r *run) runStep(ctx context.Context, step control.Step, work func() (*valu
 		return r.at(head, err)
 	}
 	if r.debug.inConsole {
-		_, err := work()
-		return err
+		if _, err := work(); !errors.Is(err, control.ErrSkip) {
+			return err
+		}
+		return nil
 	}
 	r.photograph(ctx)
 	if r.hooks.BeforeStep != nil {
@@ -38,12 +41,15 @@ func (r *run) runStep(ctx context.Context, step control.Step, work func() (*valu
 	}
 	r.started++
 	number := r.started
-	finish, elapsed := r.events.startStep(head, step.Depth, step.HasBody), r.stopwatch()
+	finish, elapsed := r.events.startStep(step), r.stopwatch()
 	r.depth++
 	shown, err := work()
 	r.depth--
 
 	event := StepFinished{Status: Passed, Duration: elapsed()}
+	if event.Skipped = errors.Is(err, control.ErrSkip); event.Skipped {
+		err = nil
+	}
 	if shown != nil && (r.events.listen != nil || r.camera != nil) {
 		event.Value = r.preview(*shown)
 	}

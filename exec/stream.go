@@ -1,10 +1,12 @@
 package exec
 
 import (
+	"cmp"
 	"context"
 	"sync"
 
 	"github.com/flow-lsp/flow-lsp/internal/browser"
+	"github.com/flow-lsp/flow-lsp/internal/control"
 	"github.com/flow-lsp/flow-lsp/internal/fault"
 	"github.com/flow-lsp/flow-lsp/internal/source"
 	"github.com/flow-lsp/flow-lsp/internal/trace"
@@ -73,11 +75,12 @@ func (s *stream) send(event Event) {
 }
 
 // startStep announces a step, and returns what announces its end.
-func (s *stream) startStep(head source.Span, depth int, hasBody bool) (finish func(StepFinished)) {
+func (s *stream) startStep(started control.Step) (finish func(StepFinished)) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	step, outer := Step{s.source.of(head), depth, hasBody}, s.current
-	s.current = head
+	step, outer := Step{s.source.of(started.Head), started.Depth, started.HasBody}, s.current
+	step.Excerpt.Text = cmp.Or(started.Label, step.Excerpt.Text)
+	s.current = started.Head
 	s.emit(StepStarted{step})
 	return func(event StepFinished) {
 		s.mu.Lock()

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -15,7 +14,6 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/flow-lsp/flow-lsp/exec"
 	"github.com/flow-lsp/flow-lsp/internal/clock"
@@ -27,22 +25,23 @@ import (
 func init() { register(newRunCommand) }
 
 type runFlags struct {
-	request          exec.Request
-	format, now      string
-	params, metadata []string
-	slowMo           uint32
+	request           exec.Request
+	format, now       string
+	params, metadata  []string
+	slowMo, stepDelay uint32
+	yes               bool
 }
 
 func newRunCommand(global *globals) *cobra.Command {
 	var f runFlags
 	cmd := &cobra.Command{
 		Use:   "run FILE",
-		Short: "Run a flow in Chromium, and print its result as JSON",
-		Long: `Run a flow in Chromium, and print its result as JSON. Progress goes to standard error.
+		Short: "Run a flow or a runbook in Chromium, and print its result as JSON",
+		Long: `Run a flow or a runbook in Chromium, and print its result as JSON. Progress goes to standard error.
 
-Exit status: 0 passed, 1 failed or cancelled, 2 not run (bad input, errors in the flow, or no browser).`,
-		Example:           "  flow-lsp run pay.flow --param invoiceId=41\n  flow-lsp run pay.flow --params pay.params.json --headed --slow-mo 300",
-		ValidArgsFunction: completeFlows,
+Exit status: 0 passed, 1 failed or cancelled, 2 not run (bad input, errors in the file, or no browser).`,
+		Example:           "  flow-lsp run pay.flow --param invoiceId=41\n  flow-lsp run pay.flow --params pay.params.json --headed --slow-mo 300\n  flow-lsp run orders.runbook.yaml --secrets secrets.json --yes",
+		ValidArgsFunction: cobra.FixedCompletions([]string{"flow", "yaml", "yml"}, cobra.ShellCompDirectiveFilterFileExt),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := cmp.Or(oneArgument("flow")(cmd, args), f.parse()); err != nil {
 				return refuseRun(cmd, f.format == "json", err)
@@ -69,9 +68,13 @@ Exit status: 0 passed, 1 failed or cancelled, 2 not run (bad input, errors in th
 	flags.StringArrayVar(&f.metadata, "metadata", nil, "set one field of $metadata as `K=V`; may be repeated")
 	flags.StringVar(&f.request.Model, "model", "live", "ask the model, also keep its answers, or reuse them: `live|record|replay`")
 	flags.StringVar(&f.request.Trace, "trace", "failure", "when to save an HTML account of every step: `on|off|failure`")
+	flags.BoolVar(&f.yes, "yes", false, "approve every step of a runbook that requires confirmation")
+	flags.StringVar(&f.request.SecretsFile, "secrets", "", "read values for a runbook's variables, to be masked, from a JSON `FILE`")
+	flags.StringVar(&f.request.ContextFile, "context", "", "let the model find a runbook's context variables in `FILE`")
+	flags.Uint32Var(&f.stepDelay, "step-delay", 0, "pause for `MS` milliseconds between a runbook's steps (default its pauseBetweenSteps)")
 	cobra.CheckErr(errors.Join(
 		cmd.RegisterFlagCompletionFunc("trace", cobra.FixedCompletions([]string{"on", "off", "failure"}, cobra.ShellCompDirectiveNoFileComp)),
-		cmd.MarkFlagFilename("params", "json"), cmd.MarkFlagDirname("out"),
+		cmd.MarkFlagFilename("params", "json"), cmd.MarkFlagFilename("secrets", "json"), cmd.MarkFlagDirname("out"),
 		cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions([]string{"text", "json"}, cobra.ShellCompDirectiveNoFileComp)),
 		cmd.RegisterFlagCompletionFunc("model", cobra.FixedCompletions([]string{"live", "record", "replay"}, cobra.ShellCompDirectiveNoFileComp)),
 	))
@@ -125,10 +128,12 @@ func (f *runFlags) run(cmd *cobra.Command) error {
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
 	printer := progress.New(cmd.ErrOrStderr())
-	if term.IsTerminal(int(os.Stdin.Fd())) {
-		f.request.Ask = func(ctx context.Context, message string) error {
-			return printer.Prompt(message+", then press Enter.", func() error { return awaitEnter(ctx) })
-		}
+	invitePerson(&f.request, printer)
+	if f.yes {
+		f.request.Confirm = func(context.Context, string) (exec.Decision, error) { return exec.Approve, nil }
+	}
+	if cmd.Flags().Changed("step-delay") {
+		f.request.StepDelay = new(time.Duration(f.stepDelay) * time.Millisecond)
 	}
 	outcome := exec.Run(ctx, f.request, printer.Show)
 
@@ -159,18 +164,4 @@ func (f *runFlags) print(w io.Writer, outcome *exec.Report) error {
 		return encoder.Encode(outcome.Result)
 	}
 	return nil
-}
-
-func awaitEnter(ctx context.Context) error {
-	entered := make(chan error, 1)
-	go func() {
-		_, err := bufio.NewReader(os.Stdin).ReadString('\n')
-		entered <- err
-	}()
-	select {
-	case err := <-entered:
-		return err
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 }

@@ -23,6 +23,8 @@ type Step struct {
 	// Depth counts the steps that are running around it.
 	Depth   int
 	HasBody bool
+	// Label, if any, says what the step does better than its text can. It is masked.
+	Label string
 }
 
 type key struct{}

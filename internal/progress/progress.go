@@ -57,7 +57,9 @@ func (p *Printer) Show(event exec.Event) {
 		}
 	case exec.StepFinished:
 		p.running = p.running[:len(p.running)-1]
-		if !event.HasBody {
+		if event.Skipped {
+			p.stepLine(event.Step, "-", "", "skipped")
+		} else if !event.HasBody {
 			p.finishedLine(event)
 		}
 	case exec.Warned:
