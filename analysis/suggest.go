@@ -19,14 +19,14 @@ func (p *pass) nearest(wrong string, names func() []string) (meant string, all [
 }
 
 // suggest ends a message with the nearest of the right names and a fix for it, or else with all of them.
-func (p *pass) suggest(r reported, wrong ast.Name, names func() []string) reported {
+func (p *pass) suggest(r reported, wrong ast.Name, names func() []string) {
 	meant, all := p.nearest(wrong.Text, names)
 	if meant == "" {
 		if len(all) > 0 {
 			r.Message += "; use " + finding.List(all, "or")
 		}
 		if len(all) != 1 {
-			return r
+			return
 		}
 		meant = all[0]
 	} else {
@@ -36,9 +36,9 @@ func (p *pass) suggest(r reported, wrong ast.Name, names func() []string) report
 	if p.File.Text[wrong.Start] == '"' {
 		written = `"` + format.Escape(meant) + `"`
 	} else if !semantics.IsName(meant) {
-		return r
+		return
 	}
-	return r.fix("Write "+finding.Quote(written), source.Edit{Span: wrong.Span, Text: written})
+	r.fix("Write "+finding.Quote(written), source.Edit{Span: wrong.Span, Text: written})
 }
 
 // constantName returns a string that has no hole as a name, which spans its quotes.

@@ -1,9 +1,7 @@
 #include "flatten.h"
 
-// The part of tree-sitter's C API that is used here. The library itself is linked in by its Go module.
-typedef struct { uint32_t context[4]; const void *id, *tree; } TSNode;
+// More of tree-sitter's C API.
 typedef struct { const void *tree, *id; uint32_t context[3]; } TSTreeCursor;
-uint32_t ts_node_descendant_count(TSNode);
 uint32_t ts_node_start_byte(TSNode);
 uint32_t ts_node_end_byte(TSNode);
 uint16_t ts_node_symbol(TSNode);
@@ -13,8 +11,6 @@ TSNode ts_tree_cursor_current_node(const TSTreeCursor *);
 bool ts_tree_cursor_goto_first_child(TSTreeCursor *);
 bool ts_tree_cursor_goto_next_sibling(TSTreeCursor *);
 bool ts_tree_cursor_goto_parent(TSTreeCursor *);
-
-uint32_t flow_count_nodes(const void *root) { return ts_node_descendant_count(*(const TSNode *)root); }
 
 // Fills in a statement's descendants from the old nodes. The same text, in the same extent, always
 // parses the same way. `from` only moves forward, since statements are met in order.
@@ -36,10 +32,10 @@ static bool copy_unchanged(FlatNode *node, const FlatNode *old, Previous previou
   return false;
 }
 
-void flow_flatten(const void *root, FlatNode *nodes, const uint8_t *kinds, uint8_t last_statement,
+void flow_flatten(TSNode root, FlatNode *nodes, const uint8_t *kinds, uint8_t last_statement,
                   const FlatNode *old, Previous previous) {
-  TSTreeCursor cursor = ts_tree_cursor_new(*(const TSNode *)root);
-  const FlatNode *end = nodes + flow_count_nodes(root);
+  TSTreeCursor cursor = ts_tree_cursor_new(root);
+  const FlatNode *end = nodes + ts_node_descendant_count(root);
   uint32_t from = 0;
   for (FlatNode *flat = nodes;;) {
     TSNode node = ts_tree_cursor_current_node(&cursor);

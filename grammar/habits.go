@@ -144,7 +144,7 @@ func (b *builder) call() ast.Expr {
 	if meant := finding.Nearest(name.Text, keyword.Names(keyword.Value)); meant != "" {
 		m.Message = fmt.Sprintf("%s is not a keyword; did you mean `%s`?", b.quote(name.Span), meant)
 		m.Remedy, m.Edits = "Write `"+meant+"`", source.Replace(name.Span, meant)
-	} else if strings.Contains(" len length size count ", " "+name.Text+" ") {
+	} else if isAmong(name.Text, "len length size count") {
 		m.Message = fmt.Sprintf("flows have no function `%s`; a list or a string has `.length`", name.Text)
 	}
 	b.reportRanked(rankPlain, m)

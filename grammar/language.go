@@ -18,7 +18,7 @@ import (
 //go:embed src/*.c src/*.h
 var _ embed.FS
 
-var language = sitter.NewLanguage(unsafe.Pointer(C.tree_sitter_flow()))
+var language = sitter.NewLanguage(C.tree_sitter_flow())
 
 var parsers = sync.Pool{New: func() any {
 	parser := sitter.NewParser()

@@ -2,6 +2,7 @@ package grammar
 
 import (
 	"fmt"
+	"slices"
 	"sort"
 	"strings"
 	"unicode/utf8"
@@ -180,7 +181,7 @@ func (b *builder) spoiltLimit(span ast.Span) (ast.Mistake, bool) {
 		return ast.Mistake{}, false
 	}
 	text := b.source(span)
-	isUnit := strings.Contains(" s ms sec secs second seconds milliseconds min minutes times ", " "+text+" ")
+	isUnit := isAmong(text, "s ms sec secs second seconds milliseconds min minutes times")
 	lacksValue := b.source(b.previous) == limit.needed.owner
 	if !isUnit && !lacksValue && !strings.ContainsAny(text[:1], "+-*/%") && (span.Start > limit.at || text == ";") {
 		return ast.Mistake{}, false
@@ -193,6 +194,8 @@ func (b *builder) spoiltLimit(span ast.Span) (ast.Mistake, bool) {
 func (b *builder) sameLine(from, to int) bool {
 	return from > to || !strings.ContainsAny(b.text[from:to], "\r\n")
 }
+
+func isAmong(word, words string) bool { return slices.Contains(strings.Fields(words), word) }
 
 func leadingWord(text string) string {
 	for i := range len(text) {

@@ -145,9 +145,9 @@ type habit struct{ words, keyword, advice string }
 
 // foreignStatement returns what to write in place of another tool's statement.
 func foreignStatement(word string) (habit, bool) {
-	word = " " + strings.ReplaceAll(strings.ToLower(word), "_", "") + " "
+	word = strings.ReplaceAll(strings.ToLower(word), "_", "")
 	for _, h := range foreignStatements {
-		if strings.Contains(" "+h.words+" ", word) {
+		if isAmong(word, h.words) {
 			return h, true
 		}
 	}

@@ -84,7 +84,9 @@ func TestPositionEncodings(t *testing.T) {
 		column int
 	}{"utf-8": {source.Bytes, 19}, "utf-16": {source.UTF16, 16}, "utf-32": {source.Characters, 15}, "unheard-of": {source.UTF16, 16}} {
 		e := connect(t, map[string]string{"flow.config.yaml": shopConfig})
-		var result struct{ Capabilities struct{ PositionEncoding string } }
+		var result struct {
+			Capabilities struct{ PositionEncoding string }
+		}
 		e.call("initialize", object{"capabilities": object{"general": object{"positionEncodings": []string{name}}}}, &result)
 		same(t, result.Capabilities.PositionEncoding, strings.Replace(name, "unheard-of", "utf-16", 1))
 		e.unit = c.unit
@@ -110,7 +112,9 @@ func TestDiagnosticsCarryWhatTheEditorCanShow(t *testing.T) {
 func TestAPlainEditorGetsPlainAnswers(t *testing.T) {
 	e := start(t, `{}`, map[string]string{"flow.config.yaml": shopConfig})
 	e.open("a.flow", "flow {\n  $a = 1\n  in shop { clik { css \"a\" } }\n  \n}")
-	at := func(text string) object { return e.about("a.flow", "position", e.find("a.flow", text).Start, "newName", "b") }
+	at := func(text string) object {
+		return e.about("a.flow", "position", e.find("a.flow", text).Start, "newName", "b")
+	}
 	for method, c := range map[string]struct {
 		params     object
 		has, lacks string

@@ -14,7 +14,9 @@ import (
 func TestReferenceIsCurrent(t *testing.T) {
 	page := "# Keywords\n\n<!-- Made by `make generate` from internal/keyword and internal/clock. -->\n\n" +
 		"Capitals stand for what you write, and `[x]` is optional. [The flow language](language.md) has the rules.\n"
-	row := func(name, doc string) { page += fmt.Sprintf("| `%s` | %s |\n", strings.ReplaceAll(name, "|", `\|`), doc) }
+	row := func(name, doc string) {
+		page += fmt.Sprintf("| `%s` | %s |\n", strings.ReplaceAll(name, "|", `\|`), doc)
+	}
 	table := func(title string) { page += "\n## " + title + "\n\n| Written | Meaning |\n| --- | --- |\n" }
 	for class, title := range []string{"Statements", "Values", "Modifiers and operators", "Selectors", "Dialogs and the model", "Variables"} {
 		table(title)

@@ -3,6 +3,7 @@
 package semantics
 
 import (
+	"slices"
 	"sort"
 	"strings"
 
@@ -104,8 +105,8 @@ func (info *Info) UseOf(v *ast.Variable) *Use {
 // LocalsAt returns the locals that can be read at an offset, the latest first.
 func (info *Info) LocalsAt(offset int) (visible []*Local) {
 	seen := map[string]bool{}
-	for i := len(info.Locals) - 1; i >= 0; i-- {
-		if local := info.Locals[i]; local.Scope.Touches(offset) && !seen[local.Name] {
+	for _, local := range slices.Backward(info.Locals) {
+		if local.Scope.Touches(offset) && !seen[local.Name] {
 			seen[local.Name], visible = true, append(visible, local)
 		}
 	}

@@ -209,8 +209,7 @@ func (v *versions) loop(isWhile bool, body func()) {
 
 // leaveWhile is a `break`: the versions here are among those after the nearest `while`.
 func (v *versions) leaveWhile() {
-	for i := len(v.loops) - 1; i >= 0; i-- {
-		l := v.loops[i]
+	for i, l := range slices.Backward(v.loops) {
 		if !l.isWhile {
 			continue
 		}
