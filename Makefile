@@ -4,7 +4,7 @@ export PATH := $(CURDIR)/.tools/bin:$(PATH)
 INSTALL := scripts/install
 RACE_PACKAGES := ./lsp/... ./exec/...
 
-.PHONY: build demo extension generate lint lint-go lint-js lint-grammar test test-go test-editors test-tools bench
+.PHONY: build demo extension generate lint lint-go lint-js lint-grammar screenshots test test-go test-editors test-tools bench
 
 # The binary, at bin/flow-lsp.
 build:
@@ -32,7 +32,7 @@ test:
 	@$(MAKE) --no-print-directory --keep-going lint test-go test-editors
 
 test-tools: node_modules/.package-lock.json
-	@$(INSTALL) chromium golangci-lint tree-sitter nvim code-server
+	@$(INSTALL) chromium golangci-lint tree-sitter nvim code-server xvfb
 
 lint: lint-go lint-js lint-grammar
 
@@ -56,8 +56,13 @@ test-go: node_modules/.package-lock.json
 	go test -race $(RACE_PACKAGES)
 
 test-editors: build extension
-	@$(INSTALL) chromium nvim code-server
+	@$(INSTALL) chromium nvim code-server xvfb
 	node --test --test-concurrency 1 --test-reporter spec test/editors/*.test.mjs
+
+# The pictures in docs/images, from the real product.
+screenshots: build extension
+	@$(INSTALL) chromium code-server
+	node test/editors/screenshots.mjs
 
 # Ratios to ruff, actionlint, yaml-language-server and Playwright. `make bench ONLY=server` runs one table.
 bench: build node_modules/.package-lock.json

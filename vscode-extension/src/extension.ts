@@ -1,32 +1,58 @@
 import * as vscode from "vscode";
+import { registerCommands } from "./commands";
+import { highlightCurrentStep } from "./currentStep";
+import { reportCursor } from "./cursor";
+import { Debugging } from "./debugging";
+import { Log } from "./log";
+import { newProject } from "./newProject";
+import { Questions } from "./questions";
 import { ResultDocuments } from "./resultDocuments";
-import { activeFlowCommands, runMiddleware } from "./runs";
-import { Server, serverPathSetting } from "./server";
+import { Runnables } from "./runnables";
+import { Runs } from "./runs";
+import { Secrets } from "./secrets";
+import { Server } from "./server";
+import { section } from "./settings";
+import { showStatus } from "./statusItem";
+import { Testing } from "./testing";
+import { registerTrace } from "./trace";
 
-let server: Server | undefined;
+let activeServer: Server | undefined;
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
-  const log = vscode.window.createOutputChannel("Flow", { log: true });
+  const log = new Log();
+  const secrets = new Secrets(context.secrets);
+  const questions = new Questions(secrets, log);
+  const server: Server = new Server(log.channel, questions, (command, args) => runs.execute(command, args));
   const results = new ResultDocuments();
-  const flowServer = new Server(log, runMiddleware(results));
-  server = flowServer;
+  const runs = new Runs(server, results);
+  const runnables = new Runnables(server);
+  const debugging = new Debugging(server, runs, runnables, questions);
+  activeServer = server;
 
   context.subscriptions.push(
-    log,
+    log.channel,
+    secrets.register(),
     results.register(),
-    ...activeFlowCommands(flowServer),
-    vscode.commands.registerCommand("flow-lsp.showLog", () => {
-      log.show(true);
+    runnables.register(),
+    debugging.register(),
+    new Testing(runnables, runs, debugging).register(),
+    registerCommands(server, runs, runnables),
+    registerTrace(),
+    highlightCurrentStep(server),
+    reportCursor(server, runnables),
+    showStatus(server, runnables),
+    vscode.commands.registerCommand("flow-lsp.newProject", () => newProject(server)),
+    vscode.commands.registerCommand("flow-lsp.showLog", () => log.channel.show(true)),
+    vscode.commands.registerCommand("flow-lsp.restartServer", async () => {
+      await server.restart();
+      server.explainFailure();
     }),
-    vscode.commands.registerCommand("flow-lsp.restartServer", () => flowServer.restart()),
-    vscode.workspace.onDidChangeConfiguration((change) => {
-      if (change.affectsConfiguration(serverPathSetting)) void flowServer.restart();
-    }),
-    vscode.workspace.onDidGrantWorkspaceTrust(() => flowServer.ensureRunning()),
+    vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration(section) && server.applySettings()),
+    vscode.workspace.onDidGrantWorkspaceTrust(() => server.applySettings()),
   );
-  await flowServer.restart();
+  await server.restart();
 }
 
 export async function deactivate(): Promise<void> {
-  await server?.stop();
+  await activeServer?.stop();
 }

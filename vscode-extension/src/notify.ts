@@ -14,5 +14,13 @@ export function notify(severity: "info" | "warning" | "error", message: string, 
     warning: vscode.window.showWarningMessage,
     error: vscode.window.showErrorMessage,
   }[severity];
-  void show(withoutLinks(message), ...Object.keys(buttons)).then((title) => title && buttons[title]?.());
+  const titles = Object.keys(buttons);
+  // Without a button, a notification is cut to one line.
+  if (titles.length === 0 && severity !== "info") titles.push("OK");
+  void show(withoutLinks(message), ...titles).then((title) => title && buttons[title]?.());
+}
+
+/** The program's messages start in lower case and have no full stop. One that starts with a file's name keeps its case. */
+export function sentence(message: string): string {
+  return message.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase()).replace(/(?<![.?])$/, ".");
 }

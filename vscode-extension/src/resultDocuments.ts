@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
-import { columnOf } from "./outcome";
-import type { Report } from "./report";
+import { columnBeside } from "./editors";
+import type { Problem, Report } from "./protocol";
+import { traceLink } from "./trace";
 
 const scheme = "flow-result";
 
-/** Each flow's latest report, as a read-only JSON document in which artifacts are links. */
+/** Each file's latest report, as a read-only JSON document in which artifacts are links. */
 export class ResultDocuments implements vscode.TextDocumentContentProvider, vscode.DocumentLinkProvider {
   private readonly reports = new Map<string, Report>();
   private readonly changed = new vscode.EventEmitter<vscode.Uri>();
@@ -20,11 +21,10 @@ export class ResultDocuments implements vscode.TextDocumentContentProvider, vsco
   }
 
   async show(flow: vscode.Uri, report: Report): Promise<void> {
-    const uri = flow.with({ scheme, path: `${flow.path.replace(/\.flow$/, "")}.result.json` });
+    const uri = flow.with({ scheme, path: `${flow.path.replace(/\.(flow|ya?ml)$/, "")}.result.json` });
     this.reports.set(uri.toString(), report);
     this.changed.fire(uri);
-    const viewColumn = columnOf(uri) ?? vscode.ViewColumn.Beside;
-    await vscode.window.showTextDocument(uri, { viewColumn, preserveFocus: true });
+    await vscode.window.showTextDocument(uri, { viewColumn: columnBeside(flow), preserveFocus: true });
   }
 
   provideTextDocumentContent(uri: vscode.Uri): string {
@@ -33,26 +33,36 @@ export class ResultDocuments implements vscode.TextDocumentContentProvider, vsco
   }
 
   provideDocumentLinks(document: vscode.TextDocument): vscode.DocumentLink[] {
-    const text = document.getText();
-    return (this.reports.get(document.uri.toString())?.artifacts ?? []).flatMap(({ path }) => {
-      const quoted = JSON.stringify(path);
-      const start = text.lastIndexOf(quoted);
-      if (start < 0) return [];
-      const range = new vscode.Range(document.positionAt(start + 1), document.positionAt(start + quoted.length - 1));
-      return [new vscode.DocumentLink(range, vscode.Uri.file(path))];
+    const artifacts = this.reports.get(document.uri.toString())?.artifacts ?? [];
+    const targets = new Map(artifacts.map(({ kind, path }) => [JSON.stringify(short(path)), kind === "trace" ? traceLink(path) : vscode.Uri.file(path)]));
+    return document.getText().split("\n").flatMap((text, line) => {
+      const start = text.indexOf('": "') + '": '.length;
+      const quoted = text.slice(start).replace(/,$/, "");
+      const target = targets.get(quoted);
+      return target ? [new vscode.DocumentLink(new vscode.Range(line, start + 1, line, start + quoted.length - 1), target)] : [];
     });
   }
 }
 
 /** The report without the parts that are empty or that repeat the result. */
-function essentials({ status, error, result, store, warnings, artifacts, ...rest }: Report): object {
+export function essentials({ status, error, result, store, diagnostics, warnings, artifacts, ...rest }: Report): object {
   return {
     status,
-    error: error ?? undefined,
+    error: error ? withShortPaths(error) : undefined,
     result: status === "passed" ? result : undefined,
     store: isDeepStrictEqual(store, result) || isDeepStrictEqual(store, {}) ? undefined : store,
-    warnings: warnings.length > 0 ? warnings : undefined,
-    artifacts: artifacts.length > 0 ? artifacts : undefined,
+    diagnostics: diagnostics?.map(withShortPaths),
+    warnings: warnings.length > 0 ? warnings.map(withShortPaths) : undefined,
+    artifacts: artifacts.length > 0 ? artifacts.map((artifact) => ({ ...artifact, path: short(artifact.path) })) : undefined,
     ...rest,
   };
+}
+
+function withShortPaths(problem: Problem): Problem {
+  const { file, screenshot, trace } = problem;
+  return { ...problem, file: file && short(file), screenshot: screenshot && short(screenshot), trace: trace && short(trace) };
+}
+
+function short(path: string): string {
+  return vscode.workspace.asRelativePath(path);
 }

@@ -1,57 +1,57 @@
 import * as vscode from "vscode";
-import type { Middleware } from "vscode-languageclient/node";
-import { notify, withoutLinks } from "./notify";
-import { announceOutcome } from "./outcome";
-import type { Report } from "./report";
+import { ErrorCodes, ResponseError } from "vscode-languageclient/node";
+import { notify, sentence, type Buttons } from "./notify";
+import { announceOutcome, browserAdvice } from "./outcome";
+import { serverCommands, type Report } from "./protocol";
 import type { ResultDocuments } from "./resultDocuments";
 import type { Server } from "./server";
+import { mayRun } from "./trust";
 
-/** The server's commands. Each takes the flow's URI. */
-const run = "flow-lsp.run";
-const runHeaded = "flow-lsp.runHeaded";
-const stop = "flow-lsp.stop";
+const { run, runHeaded, applyEdit, list } = serverCommands;
 
-/** Stands between the code lenses and the server, to ask for trust and to show the result. */
-export function runMiddleware(results: ResultDocuments): Middleware {
-  return {
-    async executeCommand(command, args, next): Promise<unknown> {
-      if (command !== run && command !== runHeaded) return next(command, args);
-      if (!vscode.workspace.isTrusted) {
-        notify("warning", "Flows run only in a trusted workspace, since they can read secrets and start programs.", {
-          "Manage Trust": () => vscode.commands.executeCommand("workbench.trust.manage"),
-        });
-        return undefined;
-      }
-      const flow = vscode.Uri.parse(String(args[0]));
-      const report = (await next(command, args)) as Report | null | undefined;
-      if (report) {
-        await results.show(flow, report);
-        announceOutcome(flow, report);
-      }
-      return report;
-    },
+/** The one way to the server's commands, whether from a lens, a code action, a menu or a test. */
+export class Runs {
+  constructor(
+    private readonly server: Server,
+    private readonly results: ResultDocuments,
+  ) {}
 
-    handleWorkDoneProgress(token, progress, next) {
-      next(token, { ...progress, message: progress.message && withoutLinks(progress.message) });
-    },
-  };
+  /** Shows the user whatever comes of the command. */
+  async execute(command: string, args: unknown[]): Promise<unknown> {
+    try {
+      const answer = await this.request(command, args);
+      if (answer && (command === run || command === runHeaded)) await this.show(vscode.Uri.parse(String(args[0])), answer as Report);
+      return answer;
+    } catch (error) {
+      const [message, buttons] = this.refusal(error, command, args);
+      notify("error", message, buttons);
+      return undefined;
+    }
+  }
+
+  /** Gives undefined if nothing may run, or there is no server; the user has then been told. */
+  async request(command: string, args: unknown[]): Promise<unknown> {
+    const isAllowed = command === applyEdit || command === list || mayRun();
+    return isAllowed && (await this.server.ensureRunning()) ? this.server.request(command, args) : undefined;
+  }
+
+  async show(file: vscode.Uri, report: Report): Promise<void> {
+    await this.results.show(file, report);
+    announceOutcome(file, report);
+  }
+
+  private refusal(error: unknown, command: string, args: unknown[]): [string, Buttons?] {
+    const message = describeError(error);
+    const code = error instanceof ResponseError ? (error.data as { code?: string } | undefined)?.code : undefined;
+    if (code === "browser-not-found") return browserAdvice(message);
+    if (code === "no-display" && command === runHeaded) return [message, { "Run Without a Window": () => this.execute(run, args) }];
+    return [message];
+  }
 }
 
-/** The commands of the palette and of the editor's title bar, which passes its own file. */
-export function activeFlowCommands(server: Server): vscode.Disposable[] {
-  const register = (name: string, serverCommand: string) =>
-    vscode.commands.registerCommand(name, async (file: unknown) => {
-      const active = vscode.window.activeTextEditor?.document;
-      const flow = file instanceof vscode.Uri ? file : active?.languageId === "flow" && active.uri;
-      if (!flow) {
-        notify("info", "Open a .flow file first.");
-      } else if (await server.ensureRunning()) {
-        await vscode.commands.executeCommand(serverCommand, flow.toString());
-      }
-    });
-  return [
-    register("flow-lsp.runActive", run),
-    register("flow-lsp.runActiveHeaded", runHeaded),
-    register("flow-lsp.stopActive", stop),
-  ];
+export function describeError(error: unknown): string {
+  if (error instanceof ResponseError && error.code === ErrorCodes.PendingResponseRejected) {
+    return "flow-lsp ended in the middle of its work. Try again; if it happens again, Flow: Show Log says why.";
+  }
+  return sentence(error instanceof Error ? error.message : String(error));
 }

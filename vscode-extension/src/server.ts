@@ -1,32 +1,41 @@
-import { execFile } from "node:child_process";
-import { homedir } from "node:os";
-import path from "node:path";
-import { promisify } from "node:util";
 import * as vscode from "vscode";
-import { LanguageClient, RevealOutputChannelOn, TransportKind, type Middleware } from "vscode-languageclient/node";
+import { DidChangeConfigurationNotification, ExecuteCommandRequest, State, type LanguageClient } from "vscode-languageclient/node";
+import { newClient, type ClientParts } from "./client";
 import { notify } from "./notify";
+import { runProgram, startFailure } from "./program";
+import { inputRequest, statusNotification, stepNotification, type CurrentStep, type Status } from "./protocol";
+import type { Questions } from "./questions";
+import { browserSettings, openSetting, section, serverProgram } from "./settings";
 
-export const serverPathSetting = "flow-lsp.serverPath";
-
-const documentSelector = [
-  { scheme: "file", language: "flow" },
-  { scheme: "untitled", language: "flow" },
-  { scheme: "file", pattern: "**/flow.config.yaml" },
-  { scheme: "file", pattern: "**/*.{params,store}.schema.json" },
-];
-
-// Not the workspace: Windows looks for a program in the working folder before PATH.
-const processOptions = { cwd: homedir() };
+const idle: Status = { browser: false, tasks: [] };
 
 /** The flow-lsp process, and the connection to it. */
 export class Server {
-  private client: LanguageClient | undefined;
+  status = idle;
+  /** Why it is not running, and what to do. */
+  failure: string | undefined;
+
+  private readonly changed = new vscode.EventEmitter<void>();
+  private readonly started = new vscode.EventEmitter<void>();
+  private readonly stepped = new vscode.EventEmitter<CurrentStep>();
+  /** It has started, stopped or failed, or has a new status. */
+  readonly onDidChange = this.changed.event;
+  readonly onDidStart = this.started.event;
+  readonly onDidStep = this.stepped.event;
+
+  private connection: LanguageClient | undefined;
+  private program: string | undefined;
   private lastRestart = Promise.resolve();
 
   constructor(
     private readonly log: vscode.LogOutputChannel,
-    private readonly middleware: Middleware,
+    private readonly questions: Questions,
+    private readonly executeCommand: ClientParts["executeCommand"],
   ) {}
+
+  get client(): LanguageClient | undefined {
+    return this.connection?.isRunning() ? this.connection : undefined;
+  }
 
   /** Restarts queue up, so that two never leave two servers. */
   restart(): Promise<void> {
@@ -34,63 +43,78 @@ export class Server {
     return this.lastRestart;
   }
 
+  /** Starts it if need be. If that fails, the user is told. */
   async ensureRunning(): Promise<boolean> {
     await this.lastRestart;
-    if (!this.client?.isRunning()) await this.restart();
-    return this.client?.isRunning() ?? false;
+    if (!this.client) await this.restart();
+    this.explainFailure();
+    return this.client !== undefined;
   }
 
   async stop(): Promise<void> {
-    const client = this.client;
-    this.client = undefined;
-    await client?.dispose().catch((error: unknown) => {
+    const connection = this.connection;
+    this.connection = undefined;
+    await connection?.dispose().catch((error: unknown) => {
       this.log.warn(`The server did not stop cleanly: ${String(error)}`);
     });
   }
 
+  async applySettings(): Promise<void> {
+    await this.lastRestart;
+    if (serverProgram() !== this.program) await this.restart();
+    else await this.client?.sendNotification(DidChangeConfigurationNotification.type, { settings: { [section]: browserSettings() } });
+  }
+
+  async request(command: string, args: unknown[]): Promise<unknown> {
+    return this.client?.sendRequest(ExecuteCommandRequest.type, { command, arguments: args });
+  }
+
+  explainFailure(): void {
+    if (!this.failure) return;
+    notify("error", this.failure, {
+      "Open Settings": () => openSetting("serverPath"),
+      "Show Log": () => this.log.show(true),
+      "Try Again": () => this.ensureRunning(),
+    });
+  }
+
   private async start(): Promise<void> {
-    const command = serverCommand();
+    const program = (this.program = serverProgram());
+    this.failure = undefined;
     try {
       // The client's own report of a missing program is three errors, none of which says what to do.
-      const { stdout } = await promisify(execFile)(command, ["--version"], { ...processOptions, timeout: 10_000 });
-      this.log.info(`Starting ${command}: ${stdout.trim()}`);
-      this.client = new LanguageClient(
-        "flow-lsp",
-        "Flow",
-        { command, transport: TransportKind.stdio, options: processOptions },
-        {
-          documentSelector,
-          middleware: this.middleware,
-          outputChannel: this.log,
-          revealOutputChannelOn: RevealOutputChannelOn.Never,
-          initializationOptions: { showsRunResults: true },
-        },
-      );
-      await this.client.start();
+      this.log.info(`Starting ${program}: ${await runProgram("--version")}`);
+      this.connection = this.connect(program);
+      await this.connection.start();
     } catch (error) {
       this.log.error(String(error));
-      notify("error", startFailure(command, error), {
-        "Open Settings": () => vscode.commands.executeCommand("workbench.action.openSettings", serverPathSetting),
-        "Try Again": () => this.restart(),
-      });
+      this.fail(startFailure(program, error));
     }
   }
-}
 
-function serverCommand(): string {
-  const setting = vscode.workspace.getConfiguration().get(serverPathSetting, "").trim();
-  if (setting.startsWith("~/")) return path.join(homedir(), setting.slice(2));
-  if (path.isAbsolute(setting)) return setting;
-  if (path.basename(setting) === setting) return setting || "flow-lsp";
-  // A relative path names a program of the workspace's own, which only a trusted one may supply.
-  const folder = vscode.workspace.isTrusted ? vscode.workspace.workspaceFolders?.[0] : undefined;
-  return folder ? path.join(folder.uri.fsPath, setting) : "flow-lsp";
-}
-
-function startFailure(command: string, error: unknown): string {
-  if (!(error instanceof Error && "code" in error && error.code === "ENOENT")) {
-    return `Could not start ${command}. Check the setting ${serverPathSetting}. ${String(error)}`;
+  private connect(program: string): LanguageClient {
+    const client = newClient(program, {
+      log: this.log,
+      executeCommand: this.executeCommand,
+      giveUp: () => this.fail(`${program} keeps crashing, and was not started again. The log says why.`),
+    });
+    client.onRequest(inputRequest, (question, cancellation) => this.questions.answer(question, cancellation));
+    client.onNotification(stepNotification, (step) => this.stepped.fire(step));
+    client.onNotification(statusNotification, (status) => this.setStatus(status));
+    client.onDidChangeState(({ newState }) => {
+      this.setStatus(idle);
+      if (newState === State.Running) this.started.fire();
+    });
+    return client;
   }
-  const missing = path.isAbsolute(command) ? `There is no program at ${command}.` : `${command} is not on PATH.`;
-  return `${missing} Build it with "make build" in the flow-lsp repository, and set ${serverPathSetting} to its bin/flow-lsp.`;
+
+  private setStatus(status: Status): void {
+    this.status = status;
+    this.changed.fire();
+  }
+
+  private fail(failure: string): void {
+    this.failure = failure;
+    this.changed.fire();
+  }
 }

@@ -1,0 +1,19 @@
+import * as vscode from "vscode";
+import { cursorNotification } from "./protocol";
+import type { Runnables } from "./runnables";
+import type { Server } from "./server";
+
+/** While a browser is open, tells the server where the cursor is, so that it can outline the selector there. */
+export function reportCursor(server: Server, runnables: Runnables): vscode.Disposable {
+  const report = () => {
+    const { client, status } = server;
+    const editor = runnables.activeEditor();
+    if (!client || !status.browser || !editor) return;
+    void client.sendNotification(cursorNotification, client.code2ProtocolConverter.asTextDocumentPositionParams(editor.document, editor.selection.active));
+  };
+  return vscode.Disposable.from(
+    vscode.window.onDidChangeTextEditorSelection(report),
+    vscode.window.onDidChangeActiveTextEditor(report),
+    server.onDidChange(report),
+  );
+}
