@@ -78,16 +78,22 @@ func (r *run) photograph(ctx context.Context) {
 }
 
 func (r *run) takePicture(ctx context.Context, of subject) {
-	c := r.camera
-	c.forget()
-	c.mu.Lock()
-	c.abandon()
-	c.mu.Unlock()
-	c.lens.Lock()
-	defer c.lens.Unlock()
-	if picture, err := of.page.Picture(ctx, false, r.vault.Find); err == nil {
+	if picture, err := r.pictureOf(ctx, of.page, false); err == nil {
 		r.events.send(pictured{of.step, picture.URL, picture})
 	}
+}
+
+// pictureOf takes one now, as a PNG or a JPEG. A page can follow its secrets for one picture at a time.
+func (r *run) pictureOf(ctx context.Context, page *browser.Page, asPNG bool) (*browser.Picture, error) {
+	if c := r.camera; c != nil {
+		c.forget()
+		c.mu.Lock()
+		c.abandon()
+		c.mu.Unlock()
+		c.lens.Lock()
+		defer c.lens.Unlock()
+	}
+	return page.Picture(ctx, asPNG, r.vault.Find)
 }
 
 func (c *camera) want(of subject) {

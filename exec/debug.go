@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -8,7 +9,6 @@ import (
 
 	"github.com/flow-lsp/flow-lsp/internal/control"
 	"github.com/flow-lsp/flow-lsp/internal/fault"
-	"github.com/flow-lsp/flow-lsp/internal/source"
 	"github.com/flow-lsp/flow-lsp/internal/value"
 )
 
@@ -20,9 +20,11 @@ type debugging struct {
 	held time.Duration
 	// inConsole is true while the debugger evaluates. Its statements are no steps of the run.
 	inConsole bool
+	// shown is the latest value that one of them gave.
+	shown value.Value
 }
 
-// inspectable is a program that a debugger can look into.
+// inspectable is how a debugger looks into a program.
 type inspectable interface {
 	variables() []control.Scope
 	evaluate(ctx context.Context, at control.Step, text string, purpose control.Purpose) (value.Value, error)
@@ -32,6 +34,18 @@ type inspectable interface {
 type inspector struct {
 	*run
 	at control.Step
+}
+
+// runInConsole does the work of a step that the debugger was given.
+func (r *run) runInConsole(work func() (*value.Value, error)) error {
+	shown, err := work()
+	if shown != nil {
+		r.debug.shown = *shown
+	}
+	if errors.Is(err, control.ErrSkip) {
+		return nil
+	}
+	return err
 }
 
 func (r *run) debugBefore(ctx context.Context, step control.Step) error {
@@ -89,8 +103,8 @@ func (r *run) maskedFailure(err error) *fault.Error {
 
 func (i inspector) Mask(text string) string { return i.events.mask(text) }
 
-func (i inspector) Excerpt(span source.Span) string {
-	return i.Mask(i.events.place(span).Excerpt.Text)
+func (i inspector) Name(step control.Step) string {
+	return i.Mask(cmp.Or(step.Label, i.events.place(step.Head).Excerpt.Text))
 }
 
 func (i inspector) Scopes() []control.Scope {

@@ -53,7 +53,7 @@ func (r *run) saved(kind, path string) string {
 
 // pngOf takes a picture of a page, with its secrets covered.
 func (r *run) pngOf(ctx context.Context, page *browser.Page) (*browser.Picture, []byte, error) {
-	picture, err := page.Picture(ctx, true, r.vault.Find)
+	picture, err := r.pictureOf(ctx, page, true)
 	if err != nil {
 		return nil, nil, err
 	}

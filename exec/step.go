@@ -19,10 +19,7 @@ func (r *run) runStep(ctx context.Context, step control.Step, work func() (*valu
 		return r.at(head, err)
 	}
 	if r.debug.inConsole {
-		if _, err := work(); !errors.Is(err, control.ErrSkip) {
-			return err
-		}
-		return nil
+		return r.runInConsole(work)
 	}
 	r.photograph(ctx)
 	if r.hooks.BeforeStep != nil {

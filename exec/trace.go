@@ -63,6 +63,9 @@ func record(to *trace.Recorder, event Event) {
 	case StepStarted:
 		to.Start(trace.Step{Line: event.Line, Column: event.Column, EndLine: event.EndLine, Depth: event.Depth, Text: event.Excerpt.Text})
 	case StepFinished:
+		if event.Skipped {
+			event.Status = "skipped"
+		}
 		to.Finish(string(event.Status), event.Value, event.Duration)
 	case pictured:
 		to.Picture(event.step, event.url, event.picture)
@@ -118,9 +121,10 @@ func (r *run) ending(report *Report, result value.Value) trace.Ending {
 		}
 		return out.String()
 	}
+	_, isFlow := r.program.(*flowRun)
 	ending := trace.Ending{
 		Path: project.Absolute(r.Path), Status: string(report.Status), Store: shown(r.program.stored()),
-		EveryStep: r.Trace == traceOn, Line: r.events.line,
+		EveryStep: r.Trace == traceOn, IsRunbook: !isFlow, Line: r.events.line,
 	}
 	if report.Status == Passed {
 		ending.Result = shown(result)

@@ -19,8 +19,8 @@ type Debugger interface {
 type Inspector interface {
 	// Mask hides secrets. Values come as they are, and must pass through it before they are shown.
 	Mask(text string) string
-	// Excerpt returns the first line of a part of the file, masked.
-	Excerpt(span source.Span) string
+	// Name says in one masked line what a step is.
+	Name(step Step) string
 	Scopes() []Scope
 	// Evaluate checks text, and runs it where the run is. Its error is a masked *fault.Error.
 	Evaluate(ctx context.Context, text string, purpose Purpose) (value.Value, error)

@@ -29,6 +29,8 @@ type Ending struct {
 	Failure *Failure `json:"failure"`
 	// EveryStep means that a picture was tried for each step that touched a page.
 	EveryStep bool `json:"everyStep"`
+	// IsRunbook means that a step's text describes it, and that its place is only its first line.
+	IsRunbook bool `json:"isRunbook"`
 	// Line returns the file's line of that number, from 1, and whether there is one.
 	Line func(number int) (string, bool) `json:"-"`
 }
@@ -80,15 +82,28 @@ func (r *Recorder) HTML(ending Ending) ([]byte, error) {
 
 func (d *document) addSource() {
 	for _, step := range d.Steps {
+		for d.IsRunbook && step.EndLine < step.Line+maxStepLines && isOwnLine(d.addLine(step.EndLine+1), step.Column-1) {
+			step.EndLine++
+		}
 		for number := max(step.Line-contextLines, 1); number <= min(step.EndLine, step.Line+maxStepLines)+contextLines; number++ {
-			if _, added := d.Lines[number]; added {
-				continue
-			}
-			if line, exists := d.Line(number); exists {
-				d.Lines[number] = cut(line, maxLine)
-			}
+			d.addLine(number)
 		}
 	}
+}
+
+func (d *document) addLine(number int) string {
+	if _, added := d.Lines[number]; !added {
+		if line, exists := d.Line(number); exists {
+			d.Lines[number] = cut(line, maxLine)
+		}
+	}
+	return d.Lines[number]
+}
+
+// isOwnLine reports whether a line of YAML goes on with a step, and is not the start of those inside it.
+func isOwnLine(line string, indent int) bool {
+	text := strings.TrimLeft(line, " ")
+	return len(line)-len(text) >= indent && !strings.HasPrefix(text, "steps:") && !strings.HasPrefix(text, "cases:")
 }
 
 // addImages keeps equal pictures once, and leaves out one whose secrets cannot be covered.

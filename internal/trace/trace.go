@@ -124,6 +124,8 @@ func (r *Recorder) Note(note Note) {
 	to := &r.before
 	if len(r.running) > 0 {
 		to = r.running[len(r.running)-1]
+	} else if note.Kind == File {
+		return // It is the failure's picture, which the trace shows itself.
 	} else if len(r.steps) > 0 {
 		to = r.steps[len(r.steps)-1]
 	}

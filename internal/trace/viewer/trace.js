@@ -30,6 +30,7 @@
  * @property {number} durationMs
  * @property {number} stepCount
  * @property {boolean} everyStep
+ * @property {boolean} isRunbook
  * @property {Failure | null} failure
  * @property {string} result
  * @property {string} store
@@ -47,7 +48,7 @@ const steps = trace.steps ?? [];
 /** @type {{postMessage(message: unknown): void} | undefined} */
 const editor = Reflect.get(globalThis, "acquireVsCodeApi")?.();
 
-const MARKS = new Map([["passed", "✓"], ["failed", "✗"], ["cancelled", "■"]]);
+const MARKS = new Map([["passed", "✓"], ["failed", "✗"], ["cancelled", "■"], ["skipped", "–"]]);
 const NOTE_NAMES = {
   warning: "warning", console: "console error", request: "failed request", model: "model answer", replay: "recorded answer", file: "saved file",
 };
@@ -177,7 +178,7 @@ function showSteps() {
   steps.forEach((step, i) => {
     const gap = step.number - (steps[i - 1]?.number ?? 0) - 1;
     if (gap > 0) list.append(make("div.gap", `${count(gap, "step")} left out`));
-    const code = make("code", ...highlighted(step.text), step.endLine > step.line && " …");
+    const code = trace.isRunbook ? make("span.name", step.text) : make("code", ...highlighted(step.text), step.endLine > step.line && " …");
     code.style.paddingLeft = `${Math.min(step.depth, 10) * 0.9}em`;
     const dots = [...new Set(step.notes?.map((note) => note.kind))].map((kind) => Object.assign(make(`span.dot.${kind}`), { title: NOTE_NAMES[kind] }));
     const status = step.status === "failed" && !isAtFault(step, i) ? "failed.around" : step.status;
@@ -239,7 +240,8 @@ function detailOf(step) {
   const place = `${trace.name}:${step.line}`;
   const reveal = () => editor?.postMessage({ type: "reveal", file: trace.path, line: step.line, column: step.column });
   const heading = make("h2", editor ? onClick(make("button.link", place), reveal) : place,
-    make("span.muted", `step ${step.number}, at ${duration(step.startMs)}, took ${duration(step.durationMs)}`));
+    trace.isRunbook && make("span", step.text),
+    make("span.muted", `step ${step.number}, at ${duration(step.startMs)}, ${step.status === "skipped" ? "skipped" : `took ${duration(step.durationMs)}`}`));
   const earlier = step === failedStep ? troubleBefore(step) : undefined;
   return [
     step === failedStep && failureBox(),
@@ -271,7 +273,7 @@ function failureBox() {
   const { failure } = trace;
   if (!failure) return undefined;
   const hints = [...(failure.hints ?? []), ...(failure.url ? [`page: ${failure.url}`] : [])];
-  return make("section.failure", make("p", make("code", failure.code), failure.message), ...hints.map((hint) => make("p.hint", hint)));
+  return make("section.failure", make("p", make("code", failure.code), " ", failure.message), ...hints.map((hint) => make("p.hint", hint)));
 }
 
 /**
