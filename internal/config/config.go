@@ -71,26 +71,22 @@ type Browser struct {
 // Parse reads a configuration. A mistake gives one finding, and costs only the value that it is in.
 func Parse(text string) (*Config, []finding.Finding) {
 	document := yamltree.Parse(text)
-	c := &checker{text: text, lines: source.NewLines(text), reported: map[source.Span]bool{}}
+	c := newChecker(text)
 	if len(document.Mistakes) > 0 {
 		c.hidden = secretLines(text, c.lines)
 	}
-	for _, mistake := range document.Mistakes {
-		if f := c.report(mistake.Span, "%s", mistake.Message); mistake.First != (source.Span{}) {
-			f.Related = []finding.Related{{Span: mistake.First, Message: "first written here"}}
-		}
-	}
+	c.ReportSyntax(finding.InvalidConfig, document)
 	config := &Config{}
 	if document.Root != nil {
-		if root := c.value(Root(), "the configuration", document.Root.Span, document.Root); root != unknown {
+		if root := c.Value(Root(), "the configuration", document.Root.Span, document.Root); root != unknown {
 			config = decode(root)
 		}
 	}
 	if c.strays > 0 {
 		config.doubtWhatIsEmpty()
 	}
-	config.Hidden = joined(append(c.hidden, addressPasswords(text)...))
-	findings := finding.Configure(finding.Suppress(text, document.Comments, c.findings), config.Rules)
+	config.Hidden = source.Join(append(c.hidden, addressPasswords(text)...))
+	findings := finding.Configure(finding.Suppress(text, document.Comments, c.Findings), config.Rules)
 	slices.SortStableFunc(findings, func(a, b finding.Finding) int { return cmp.Compare(a.Start, b.Start) })
 	return config, findings
 }

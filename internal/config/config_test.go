@@ -16,6 +16,7 @@ import (
 	"github.com/flow-lsp/flow-lsp/internal/report"
 	"github.com/flow-lsp/flow-lsp/internal/schema"
 	"github.com/flow-lsp/flow-lsp/internal/source"
+	"github.com/flow-lsp/flow-lsp/internal/yamlkeys"
 	"github.com/flow-lsp/flow-lsp/internal/yamltree"
 )
 
@@ -167,9 +168,9 @@ func TestALiteralSecretIsNeverShown(t *testing.T) {
 }
 
 func TestExamplesOfKeysAreValid(t *testing.T) {
-	var visit func(key *config.Key, before, after string)
-	visit = func(key *config.Key, before, after string) {
-		if key.Type != config.Anything && key.Example == "" || key.Name != "" && key.Doc == "" {
+	var visit func(key *yamlkeys.Key, before, after string)
+	visit = func(key *yamlkeys.Key, before, after string) {
+		if key.Type != yamlkeys.Anything && key.Example == "" || key.Name != "" && key.Doc == "" {
 			t.Errorf("%s has no example or no doc", before)
 		}
 		text := before + key.Example + after
@@ -182,7 +183,7 @@ func TestExamplesOfKeysAreValid(t *testing.T) {
 		for _, child := range key.Keys {
 			visit(child, before+"{ "+child.Name+": ", " }"+after)
 		}
-		if key.Type == config.List {
+		if key.Type == yamlkeys.List {
 			visit(key.Each, before+"[", "]"+after)
 		} else if key.Each != nil {
 			visit(key.Each, before+"{ name: ", " }"+after)

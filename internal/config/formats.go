@@ -10,6 +10,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/flow-lsp/flow-lsp/internal/clock"
+	"github.com/flow-lsp/flow-lsp/internal/yamlkeys"
 )
 
 // format constrains a text.
@@ -47,10 +48,13 @@ var (
 	}}
 )
 
+func (f *format) forKey() *yamlkeys.Format {
+	return &yamlkeys.Format{Problem: f.problem, Pattern: f.pattern}
+}
+
 // problem says what text must be instead, or nothing if it is fine.
 func (f *format) problem(text string) string {
 	switch {
-	case f == nil:
 	case f.expands && strings.Contains(text, "${"):
 		if !wellFormedVariables(text) {
 			return "write each variable as `${NAME}` or `${NAME:-default}`"

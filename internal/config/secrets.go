@@ -1,22 +1,21 @@
 package config
 
 import (
-	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/flow-lsp/flow-lsp/internal/source"
+	"github.com/flow-lsp/flow-lsp/internal/yamlkeys"
 	"github.com/flow-lsp/flow-lsp/internal/yamltree"
 )
 
 // secret checks where a secret comes from. Whatever is wrong there may be the secret itself, so none of it is shown.
-func (c *checker) secret(key *Key, label string, at source.Span, node *yamltree.Node) *yamltree.Node {
+func (c *checker) secret(key *yamlkeys.Key, label string, at source.Span, node *yamltree.Node) *yamltree.Node {
 	if node.Kind != yamltree.Mapping {
 		// YAML takes the `!`, `&` or `#` of a password for a tag, an anchor or a comment.
-		line := c.text[at.End:max(at.End, c.lines.Span(c.lines.Line(at.End)).End)]
+		line := c.Text[at.End:max(at.End, c.lines.Span(c.lines.Line(at.End)).End)]
 		c.hidden = append(c.hidden, source.Span{Start: at.End + len(line) - len(strings.TrimLeft(line, ": \t")), End: at.End + len(line)})
 	}
-	if node.Kind == yamltree.Null && strings.ContainsAny(c.text[at.Start:at.End], ":= ") {
+	if node.Kind == yamltree.Null && strings.ContainsAny(c.Text[at.Start:at.End], ":= ") {
 		c.hidden = append(c.hidden, at)
 		c.report(at, "a secret needs a name, a `:` and a space, and then where it comes from, such as `%s`", key.Example)
 		return unknown
@@ -26,12 +25,12 @@ func (c *checker) secret(key *Key, label string, at source.Span, node *yamltree.
 		c.report(node.Span, "a secret's value cannot be written in this file; say where %s comes from, with `{ env: NAME }` or `{ command: [program, argument] }`", label)
 		return unknown
 	}
-	before := c.mistakes
+	before := c.Mistakes
 	clean := c.mapping(key, label, at, node)
 	env, command := clean.Get("env"), clean.Get("command")
 	given := func(n *yamltree.Node) bool { return n != nil && n.Kind != yamltree.Null }
 	switch {
-	case c.mistakes > before:
+	case c.Mistakes > before:
 		c.hide(node)
 	case given(env) && given(command):
 		c.hide(node)
@@ -43,21 +42,7 @@ func (c *checker) secret(key *Key, label string, at source.Span, node *yamltree.
 }
 
 // hide keeps the scalars of a value out of excerpts. Keys stay, so that the reader can find the place.
-func (c *checker) hide(node *yamltree.Node) {
-	switch {
-	case node.Anchored != nil:
-		c.hide(node.Anchored)
-	case node.Kind < yamltree.List:
-		c.hidden = append(c.hidden, node.Span)
-	default:
-		for _, item := range node.Items {
-			c.hide(item)
-		}
-		for _, entry := range node.Entries {
-			c.hide(entry.Value)
-		}
-	}
-}
+func (c *checker) hide(node *yamltree.Node) { c.hidden = append(c.hidden, node.Scalars()...) }
 
 // secretLines finds what may be a secret by indentation alone, for a text that is
 // not YAML or repeats a key: a password with odd characters is a likely cause of that.
@@ -104,18 +89,4 @@ func addressPasswords(text string) (hidden []source.Span) {
 		}
 	}
 	return hidden
-}
-
-// joined sorts spans, drops the empty ones, and unites those that overlap.
-func joined(spans []source.Span) []source.Span {
-	slices.SortFunc(spans, func(a, b source.Span) int { return cmp.Compare(a.Start, b.Start) })
-	var result []source.Span
-	for _, span := range spans {
-		if last := len(result) - 1; last >= 0 && span.Start <= result[last].End {
-			result[last].End = max(result[last].End, span.End)
-		} else if span.End > span.Start {
-			result = append(result, span)
-		}
-	}
-	return result
 }

@@ -15,6 +15,8 @@ import (
 	"github.com/flow-lsp/flow-lsp/internal/finding"
 	"github.com/flow-lsp/flow-lsp/internal/golden"
 	"github.com/flow-lsp/flow-lsp/internal/project"
+	"github.com/flow-lsp/flow-lsp/internal/runbook"
+	"github.com/flow-lsp/flow-lsp/internal/runbook/lint"
 )
 
 var fenced = regexp.MustCompile("(?s)```(flow|yaml|json)\n(.*?)```")
@@ -39,12 +41,23 @@ func findings(markdown string) (found []finding.Finding) {
 	return append(found, analysis.Check(grammar.Parse(files["pay.flow"]), p.Env)...)
 }
 
+// runbookFindings checks the last runbook that markdown shows. Only the page about incomplete ones spells theirs out.
+func runbookFindings(markdown string, code finding.Code) []finding.Finding {
+	blocks := fenced.FindAllStringSubmatch(markdown, -1)
+	rules := map[finding.Code]finding.Severity{finding.IncompleteRunbook: finding.Off}
+	delete(rules, code)
+	return lint.Check(runbook.Parse(blocks[len(blocks)-1][2]), rules)
+}
+
 func TestExamplesShowTheirCode(t *testing.T) {
 	introduction, _, _ := strings.Cut(explain.Manual(), "| Code |")
 	for _, code := range finding.Codes() {
 		t.Run(string(code), func(t *testing.T) {
 			page := explain.For(code).Markdown
-			if code != finding.NoConfig {
+			findings := findings
+			if strings.Contains(page, "\nsteps:\n") {
+				findings = func(markdown string) []finding.Finding { return runbookFindings(markdown, code) }
+			} else if code != finding.NoConfig {
 				page = introduction + page
 			}
 			example, _, hasInstead := strings.Cut(page, "**Instead")

@@ -36,6 +36,12 @@ var (
 	UnknownParam          = define("unknown-param", Error)
 	UnknownStoreKey       = define("unknown-store-key", Error)
 	InvalidConfig         = define("invalid-config", Error)
+	MissingField          = define("missing-field", Error)
+	InvalidValue          = define("invalid-value", Error)
+	UnquotedTemplate      = define("unquoted-template", Error)
+	LoopKind              = define("loop-kind", Error)
+	LoopAndBranches       = define("loop-and-branches", Error)
+	InvalidPattern        = define("invalid-pattern", Error)
 )
 
 // Warnings.
@@ -50,6 +56,15 @@ var (
 	BreakThroughFor       = define("break-through-for", Warning)
 	DuplicateKey          = define("duplicate-key", Warning)
 	UnusedSuppression     = define("unused-suppression", Warning)
+	UnknownKey            = define("unknown-key", Warning)
+	IgnoredField          = define("ignored-field", Warning)
+	DuplicateCase         = define("duplicate-case", Warning)
+	OrdinalOrder          = define("ordinal-order", Warning)
+	UndefinedVariable     = define("undefined-variable", Warning)
+	UndefinedCollection   = define("undefined-collection", Warning)
+	NonstandardSelector   = define("nonstandard-selector", Warning)
+	UnconfirmedRisk       = define("unconfirmed-risk", Warning)
+	IncompleteRunbook     = define("incomplete-runbook", Warning)
 )
 
 // Hints.

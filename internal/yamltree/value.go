@@ -18,6 +18,58 @@ func (n *Node) Get(key string) *Node {
 	return nil
 }
 
+// Key returns the node of a mapping's key, or nil.
+func (n *Node) Key(key string) *Node {
+	for _, entry := range n.All() {
+		if entry.Key.Text == key {
+			return entry.Key
+		}
+	}
+	return nil
+}
+
+// List returns a list's items.
+func (n *Node) List() []*Node {
+	if n == nil {
+		return nil
+	}
+	return n.Items
+}
+
+// Float returns the number that a scalar spells, in quotes or not. As in YAML 1.2, 010 is ten.
+func (n *Node) Float() (float64, bool) {
+	if number, err := strconv.ParseFloat(n.String(), 64); err == nil {
+		return number, !math.IsInf(number, 0) && !math.IsNaN(number)
+	}
+	number, err := strconv.ParseInt(n.String(), 0, 64)
+	return float64(number), err == nil
+}
+
+// Scalars returns the spans of the scalars of a value, where they are written. Keys are not among them.
+func (n *Node) Scalars() (spans []source.Span) {
+	if n == nil {
+		return nil
+	}
+	if n.Kind < List {
+		return []source.Span{n.Written().Span}
+	}
+	for _, item := range n.Items {
+		spans = append(spans, item.Scalars()...)
+	}
+	for _, entry := range n.Entries {
+		spans = append(spans, entry.Value.Scalars()...)
+	}
+	return spans
+}
+
+// Written returns the node that an alias stands for, and any other node itself.
+func (n *Node) Written() *Node {
+	if n.Anchored != nil {
+		return n.Anchored
+	}
+	return n
+}
+
 // All returns a mapping's entries.
 func (n *Node) All() []Entry {
 	if n == nil {
@@ -34,14 +86,16 @@ func (n *Node) String() string {
 	return n.Text
 }
 
-// Strings returns the text of each item of a list.
+// Strings returns the text of each item of a list that is not Null.
 func (n *Node) Strings() []string {
 	if n == nil {
 		return nil
 	}
 	var texts []string
 	for _, item := range n.Items {
-		texts = append(texts, item.Text)
+		if item.Kind != Null {
+			texts = append(texts, item.Text)
+		}
 	}
 	return texts
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/flow-lsp/flow-lsp/internal/config"
 	"github.com/flow-lsp/flow-lsp/internal/finding"
 	"github.com/flow-lsp/flow-lsp/internal/source"
+	"github.com/flow-lsp/flow-lsp/internal/yamlkeys"
 	"github.com/flow-lsp/flow-lsp/internal/yamltree"
 )
 
@@ -30,7 +31,7 @@ func (f *File) Hover(offset int) *assist.Hover {
 	}
 }
 
-func describe(name string, key *config.Key) string {
+func describe(name string, key *yamlkeys.Key) string {
 	example, values := "", ""
 	if key.Example != "" {
 		example = assist.Code("yaml", name+": "+key.Example)
@@ -61,7 +62,7 @@ func (f *File) Complete(offset int) (items []assist.Completion) {
 	}
 	if at.InValue {
 		values := key.Values
-		if key.Type == config.Flag {
+		if key.Type == yamlkeys.Flag {
 			values = []string{"true", "false"}
 		}
 		for _, value := range values {
@@ -71,7 +72,7 @@ func (f *File) Complete(offset int) (items []assist.Completion) {
 	}
 	for _, child := range key.Keys {
 		if !slices.Contains(at.Siblings, child.Name) {
-			items = append(items, at.KeyCompletion(child.Name, describe(child.Name, child), child.Type == config.Mapping))
+			items = append(items, at.KeyCompletion(child.Name, describe(child.Name, child), child.Type == yamlkeys.Mapping))
 		}
 	}
 	return items

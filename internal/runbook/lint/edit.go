@@ -1,0 +1,35 @@
+package lint
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/flow-lsp/flow-lsp/internal/runbook"
+	"github.com/flow-lsp/flow-lsp/internal/source"
+	"github.com/flow-lsp/flow-lsp/internal/yamltree"
+)
+
+// addEntries returns the edit that puts entries, each YAML on one line, into a mapping that has some:
+// before a key or, if that is nil or not written there, at the start.
+func (p *pass) addEntries(mapping, before *yamltree.Node, entries ...string) source.Edit {
+	mapping = mapping.Written()
+	isBracketed := runbook.IsBracketed(p.Source, mapping)
+	at := mapping.Start
+	if before != nil && mapping.Contains(before.Span) && (isBracketed || p.column(before.Start) == p.column(at)) {
+		at = before.Start
+	} else if isBracketed {
+		return source.Insert(at+len("{"), " "+strings.Join(entries, ", ")+",")
+	}
+	separator := ", "
+	if !isBracketed {
+		separator = source.LineBreak(p.Source) + strings.Repeat(" ", p.column(at))
+	}
+	return source.Insert(at, strings.Join(entries, separator)+separator)
+}
+
+func (p *pass) column(offset int) int {
+	return len(strings.TrimPrefix(p.Source[source.LineStart(p.Source, offset):offset], source.BOM))
+}
+
+// quoted returns text as a YAML scalar that is right in any place.
+func quoted(text string) string { return strconv.Quote(text) }

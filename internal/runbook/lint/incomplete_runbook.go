@@ -1,0 +1,137 @@
+package lint
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/flow-lsp/flow-lsp/internal/finding"
+	"github.com/flow-lsp/flow-lsp/internal/runbook"
+	"github.com/flow-lsp/flow-lsp/internal/source"
+	"github.com/flow-lsp/flow-lsp/internal/yamltree"
+)
+
+// What Refrain needs, and a run does not.
+var (
+	neededAtTop  = []string{"title", "settings", "metadata"}
+	neededInStep = []string{"ordinal", "description", "url", "riskLevel", "requiresConfirmation"}
+)
+
+// incompleteRunbook finds, once for the file, the fields that Refrain would miss. Its fix changes nothing about a run.
+func incompleteRunbook(p *pass) {
+	if p.rules[finding.IncompleteRunbook] == finding.Off || len(p.Steps) == 0 {
+		return
+	}
+	c := &completion{pass: p, seen: map[int]bool{}, start: p.StartURL}
+	if c.start == nil {
+		c.start = p.Steps[0].URL
+	}
+	var lacks []string
+	if missing := lacking(p.Root, neededAtTop); missing != nil {
+		lacks = append(lacks, finding.List(missing, "and"))
+		c.add(p.Root, missing, c.topValue)
+	}
+	inSteps, count := map[string]bool{}, 0
+	page := cmp.Or(c.start.String(), "about:blank")
+	runbook.Walk(p.Steps, func(step *runbook.Step) {
+		if missing := lacking(step.Node, neededInStep); missing != nil {
+			for _, name := range missing {
+				inSteps[name] = true
+			}
+			count++
+			c.add(step.Node, missing, func(name string) string { return stepValue(step, name, page) })
+		}
+		page = pageAfter(step, page)
+	})
+	if count > 0 {
+		missing := slices.DeleteFunc(slices.Clone(neededInStep), func(name string) bool { return !inSteps[name] })
+		lacks = append(lacks, fmt.Sprintf("%s in %d %s", finding.List(missing, "or"), count, map[bool]string{true: "step", false: "steps"}[count == 1]))
+	}
+	if lacks != nil {
+		f := p.Report(finding.IncompleteRunbook, p.firstKey(), "this runs here, but Refrain would refuse it: it lacks %s", strings.Join(lacks, ", and "))
+		f.Fixes = fix("Add the fields that Refrain needs", c.edits...)
+	}
+}
+
+func (p *pass) firstKey() source.Span {
+	root := p.YAML.Root
+	if first := root.Entries[0].Key; root.Contains(first.Span) {
+		return first.Span
+	}
+	return p.FirstLine(root.Span)
+}
+
+func lacking(mapping *yamltree.Node, needed []string) (missing []string) {
+	for _, name := range needed {
+		if mapping.Get(name) == nil {
+			missing = append(missing, name)
+		}
+	}
+	return missing
+}
+
+// completion collects the edits of the fix.
+type completion struct {
+	*pass
+	start *runbook.Text
+	edits []source.Edit
+	// seen keeps an anchored step from being added to again for each alias.
+	seen map[int]bool
+}
+
+func (c *completion) add(mapping *yamltree.Node, missing []string, value func(name string) string) {
+	written := mapping.Written()
+	if c.seen[written.Start] || written.Start == written.End {
+		return
+	}
+	entries := make([]string, len(missing))
+	for i, name := range missing {
+		entries[i] = name + ": " + value(name)
+	}
+	var before *yamltree.Node
+	if len(mapping.Entries) > 1 && mapping.Entries[0].Key.Text == "ordinal" {
+		before = mapping.Entries[1].Key
+	}
+	c.seen[written.Start], c.edits = true, append(c.edits, c.addEntries(mapping, before, entries...))
+}
+
+func (c *completion) topValue(name string) string {
+	title, start := cmp.Or(c.Title.String(), "Untitled runbook"), quoted(cmp.Or(c.start.String(), "about:blank"))
+	switch name {
+	case "title":
+		return quoted(title)
+	case "settings":
+		return "{ defaultTimeout: 10000, pauseBetweenSteps: 500, stopOnError: true }"
+	}
+	return fmt.Sprintf("{ startUrl: %s, goal: %s, goalAchieved: true, totalSteps: %d, generatedAt: %s }",
+		start, quoted(title), len(c.Steps), quoted(time.Now().UTC().Format(time.RFC3339)))
+}
+
+func stepValue(step *runbook.Step, name, page string) string {
+	switch name {
+	case "ordinal":
+		return strconv.Itoa(step.Index)
+	case "description":
+		return cmp.Or(step.Node.Get("action").Get("type").String(), "step")
+	case "url":
+		return quoted(page)
+	case "riskLevel":
+		return map[bool]string{true: "high", false: "low"}[step.RequiresConfirmation]
+	}
+	return "false"
+}
+
+// pageAfter returns the last address that is known. One with holes may not hold in the steps that follow.
+func pageAfter(step *runbook.Step, page string) string {
+	address := step.URL
+	if step.Action != nil && step.Action.Type == "navigate" {
+		address = step.Action.URL
+	}
+	if address == nil || address.Holes() != nil {
+		return page
+	}
+	return address.Value
+}

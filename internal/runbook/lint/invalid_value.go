@@ -1,0 +1,47 @@
+package lint
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/flow-lsp/flow-lsp/internal/finding"
+	"github.com/flow-lsp/flow-lsp/internal/runbook"
+	"github.com/flow-lsp/flow-lsp/internal/source"
+)
+
+// invalidValues finds the wrong values that the table of keys cannot tell.
+func invalidValues(p *pass, step *runbook.Step) {
+	p.excessOperator(step.Condition)
+	if step.Loop != nil {
+		p.excessOperator(step.Loop.Condition)
+		p.noList(step.Loop)
+	}
+	if a := step.Action; a != nil && a.Type == "wait" && a.Value.String() != "" && a.Value.Holes() == nil {
+		if milliseconds, err := strconv.ParseFloat(strings.TrimSpace(a.Value.Value), 64); err != nil || milliseconds < 0 {
+			p.Report(finding.InvalidValue, p.FirstLine(a.Value.Span), "the `value` of a `wait` must be a number of milliseconds, such as `2000`")
+		}
+	}
+}
+
+func (p *pass) excessOperator(c *runbook.Condition) {
+	if c == nil || c.Excess == nil {
+		return
+	}
+	if operator := c.Excess; len(operator.Text) > len("==") {
+		meant := operator.Text[:len("==")]
+		p.Report(finding.InvalidValue, operator.Span, "a condition has no `%s`; write `%s`", operator.Text, meant).Fixes =
+			fix("Write `"+meant+"`", source.Edit{Span: operator.Span, Text: meant})
+		return
+	}
+	p.Report(finding.InvalidValue, c.Excess.Span, "a condition is one value or one comparison, so it cannot go on with `%s`; work it out in an `evaluate` capture first", c.Excess.Text)
+}
+
+// noList finds a `forEach` that no value could make a list.
+func (p *pass) noList(loop *runbook.Loop) {
+	switch t := loop.ForEach; {
+	case loop.Collection != nil && loop.Collection.Value == "":
+		p.Report(finding.InvalidValue, loop.Collection.Span, "`collection:` needs the name of a collection after it")
+	case t != nil && t.Holes() == nil && !strings.HasPrefix(strings.TrimSpace(t.Value), "["):
+		p.Report(finding.InvalidValue, p.FirstLine(t.Span), "`forEach` must give a JSON array, as `\"{{items}}\"` may, or be `collection:NAME`")
+	}
+}

@@ -1,0 +1,27 @@
+package lint
+
+import (
+	"slices"
+
+	"github.com/flow-lsp/flow-lsp/internal/finding"
+	"github.com/flow-lsp/flow-lsp/internal/runbook"
+	"github.com/flow-lsp/flow-lsp/internal/yamlkeys"
+	"github.com/flow-lsp/flow-lsp/internal/yamltree"
+)
+
+// missingFields finds what is missing that the table of keys cannot tell.
+func missingFields(p *pass, step *runbook.Step) {
+	if step.Loop != nil && step.Branches == nil {
+		if body := step.Node.Get("steps"); body == nil || body.Kind == yamltree.Null && body != yamlkeys.Invalid {
+			p.Report(finding.MissingField, p.FirstLine(step.Span), "this step has a `loop`, and needs the `steps` that it repeats, indented as `loop` is")
+		}
+	}
+	if step.Action == nil || step.Action.Selector == nil {
+		return
+	}
+	s, action := step.Action.Selector, step.Node.Get("action")
+	isMistaken := func(e yamltree.Entry) bool { return e.Value == yamlkeys.Invalid || p.commentedOut(e).End > 0 }
+	if len(s.Clues()) == 0 && s.Rect == nil && !slices.ContainsFunc(action.Get("selector").All(), isMistaken) {
+		p.Report(finding.MissingField, action.Key("selector").Span, "`selector` needs a clue, such as `id`, `cssSelector`, `labelText` or `innerText`")
+	}
+}

@@ -1,0 +1,29 @@
+package lint
+
+import (
+	"github.com/flow-lsp/flow-lsp/internal/finding"
+)
+
+// maxRoute is how many places of a route are shown.
+const maxRoute = 20
+
+// secretInContext finds a sensitive value that reaches the prompt of an `ai` capture.
+func secretInContext(p *pass) {
+	for _, use := range p.names.Uses {
+		if !use.InPrompt || use.Secret() == nil {
+			continue
+		}
+		subject := finding.Quote(use.Name) + " is sensitive"
+		if secret := use.Secret().Name; secret != use.Name {
+			subject = finding.Quote(use.Name) + " may hold the sensitive " + finding.Quote(secret)
+		}
+		f := p.Report(finding.SecretInContext, use.Whole, "%s, and this prompt goes to the model; leave it out", subject)
+		for i, d := range use.Route(maxRoute) {
+			message := finding.Quote(d.Name) + " takes it in here"
+			if i == 0 {
+				message = finding.Quote(d.Name) + " is declared sensitive here"
+			}
+			f.Related = append(f.Related, finding.Related{Span: d.Span, Message: message})
+		}
+	}
+}

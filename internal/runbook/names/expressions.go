@@ -1,0 +1,63 @@
+package names
+
+import "github.com/flow-lsp/flow-lsp/internal/runbook"
+
+// expansion is what a variable comes to at one point.
+type expansion struct {
+	value *value
+	// unset is a name in its expression that is set somewhere, but not yet.
+	unset string
+}
+
+// expand follows an `expression` variable, which is evaluated at each use, to what it names.
+func (r *resolver) expand(v *value) expansion {
+	if v == nil || v.definition == nil || v.definition.Variable == nil || v.definition.Variable.Expression == nil {
+		return expansion{value: v}
+	}
+	variable := v.definition.Variable
+	if known, ok := r.expansions[variable]; ok {
+		return known
+	}
+	result := expansion{value: r.newValue(v.definition)}
+	r.expansions[variable] = result
+	for _, hole := range variable.Expression.Holes() {
+		name := r.nameOf(hole).Text
+		inner := r.expand(r.current[r.variable(name)])
+		if result.value.from = append(result.value.from, inner.value); inner.value == nil && r.defined[name] {
+			result.unset = name
+		} else if inner.unset != "" {
+			result.unset = inner.unset
+		}
+	}
+	r.expansions[variable] = result
+	return result
+}
+
+// expressions lists the names that the `expression` variables use. Any that is set somewhere will do.
+func (r *resolver) expressions(variables []*runbook.Variable) {
+	byName := map[string]*runbook.Variable{}
+	for _, v := range variables {
+		byName[v.Text] = v
+	}
+	isOpen, isDone := map[*runbook.Variable]bool{}, map[*runbook.Variable]bool{}
+	var visit func(v *runbook.Variable)
+	visit = func(v *runbook.Variable) {
+		if v == nil || isDone[v] {
+			return
+		}
+		isOpen[v], isDone[v] = true, true
+		for _, hole := range v.Expression.Holes() {
+			if use := r.mention(hole); use != nil {
+				r.mentioned[use.Name] = true
+				if use.IsCircular = isOpen[byName[use.Name]]; !r.defined[use.Name] {
+					use.Unset = use.Name
+				}
+				visit(byName[use.Name])
+			}
+		}
+		isOpen[v] = false
+	}
+	for _, v := range variables {
+		visit(v)
+	}
+}
