@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -21,7 +22,7 @@ import (
 // password is in the .env of every archive. No event, report or question may show it.
 const password = "Wint3r & sn/ow"
 
-// A flow in testdata says in its comments what a run must give:
+// A flow or a runbook in testdata says in its comments what a run must give:
 //
 //	// request JSON        more fields of the Request
 //	// answers JSON        what the stand-in for the model answers, in order
@@ -29,7 +30,8 @@ const password = "Wint3r & sn/ow"
 //	// fails CODE TEXT     the failure, on this line unless the comment stands alone; `warns` likewise
 //	// sent TEXT           the model is sent this; `unsent` for never
 //	// saves TEXT          an artifact's kind and name
-var marker = regexp.MustCompile(`(?m)^(.*?)// (request|answers|result|store|fails|warns|sent|unsent|saves) (.*)$`)
+//	// writes NAME JSON    the text of the artifact whose path ends so
+var marker = regexp.MustCompile(`(?m)^(.*?)(?://|#) (request|answers|result|store|fails|warns|sent|unsent|saves|writes) (.*)$`)
 
 func TestCases(t *testing.T) {
 	archives, _ := filepath.Glob("testdata/*.txtar")
@@ -42,7 +44,7 @@ func TestCases(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, file := range archive.Files {
-			if name, isFlow := strings.CutSuffix(file.Name, ".flow"); isFlow {
+			if name := strings.TrimSuffix(strings.TrimSuffix(file.Name, ".flow"), ".runbook.yaml"); name != file.Name {
 				t.Run(strings.TrimSuffix(filepath.Base(path), ".txtar")+"/"+name, func(t *testing.T) {
 					t.Parallel()
 					runCase(t, archive, file)
@@ -96,7 +98,9 @@ func runCase(t *testing.T, archive *txtar.Archive, file txtar.File) {
 	request := exec.Request{Path: filepath.Join(dir, file.Name)}
 	text := string(file.Data)
 	markers := marker.FindAllStringSubmatch(text, -1)
+	count := map[string]int{}
 	for _, m := range markers {
+		count[m[2]]++
 		if input := map[string]any{"request": &request, "answers": &site.answers}[m[2]]; input != nil {
 			if err := json.Unmarshal([]byte(m[3]), input); err != nil {
 				t.Fatal(err)
@@ -110,7 +114,7 @@ func runCase(t *testing.T, archive *txtar.Archive, file txtar.File) {
 	if strings.Contains(strings.ToLower(shown.String()+site.sent), "wint3r") {
 		t.Errorf("the password is shown:\n%s\n%s", &shown, site.sent)
 	}
-	if (report.Status == exec.Passed) == strings.Contains(text, "// fails ") || len(report.Warnings) != strings.Count(text, "// warns ") {
+	if (report.Status == exec.Passed) == (count["fails"] > 0) || len(report.Warnings) != count["warns"] {
 		t.Fatalf("%s with %+v and the warnings %+v", report.Status, report.Error, report.Warnings)
 	}
 	for _, m := range markers {
@@ -135,6 +139,12 @@ func runCase(t *testing.T, archive *txtar.Archive, file txtar.File) {
 			holds = slices.ContainsFunc(report.Warnings, isWanted)
 		case "sent", "unsent":
 			holds = strings.Contains(site.sent, want) == (m[2] == "sent")
+		case "writes":
+			holds = slices.ContainsFunc(report.Artifacts, func(a exec.Artifact) bool {
+				name, quoted, _ := strings.Cut(want, " ")
+				content, _ := os.ReadFile(a.Path)
+				return strings.HasSuffix(a.Path, "/"+name) && strconv.Quote(string(content)) == quoted
+			})
 		case "saves":
 			holds = slices.ContainsFunc(report.Artifacts, func(a exec.Artifact) bool {
 				info, err := os.Stat(a.Path)

@@ -52,7 +52,9 @@ func (r *run) load() error {
 	}
 	r.events.mask = r.vault.Mask
 
-	r.program = newFlowRun(r)
+	if r.program = newFlowRun(r); isRunbook(r.Path, *r.Text) {
+		r.program = &runbookRun{run: r}
+	}
 	return r.program.check()
 }
 
@@ -66,7 +68,7 @@ func (r *run) admit(findings []finding.Finding) error {
 }
 
 func (r *run) fileWith(findings []finding.Finding) *project.File {
-	return &project.File{Path: project.Absolute(r.Path), Text: *r.Text, Findings: findings}
+	return &project.File{Path: project.Absolute(r.Path), Text: *r.Text, Findings: findings, Hidden: r.hidden}
 }
 
 // refuse returns a refusal if the files have errors.

@@ -18,7 +18,7 @@ import (
 
 const (
 	// leastScriptTime is what a script gets, however short the timeout.
-	leastScriptTime = time.Second
+	leastScriptTime = 2 * time.Second
 	scriptObjects   = "flow-lsp-script"
 )
 

@@ -1,6 +1,7 @@
 package selector
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 )
@@ -9,6 +10,8 @@ import (
 type Clue struct {
 	Key   string `json:"key"`
 	Value string `json:"value"`
+	// Plain, if set, is shown in place of Value, in which quoting may have split a secret beyond masking.
+	Plain string `json:"-"`
 	// Attributes are names with their values, for `dataAttributes`.
 	Attributes [][2]string `json:"attributes"`
 }
@@ -42,7 +45,7 @@ func (c *Clues) Shown(mask func(string) string) string {
 			if pairs != nil {
 				entries = append(entries, clue.Key+": { "+strings.Join(pairs, ", ")+" }")
 			} else {
-				entries = append(entries, clue.Key+": "+strconv.Quote(mask(clue.Value)))
+				entries = append(entries, clue.Key+": "+strconv.Quote(mask(cmp.Or(clue.Plain, clue.Value))))
 			}
 		}
 	}

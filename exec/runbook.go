@@ -1,0 +1,107 @@
+package exec
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/flow-lsp/flow-lsp/internal/browser"
+	"github.com/flow-lsp/flow-lsp/internal/fault"
+	"github.com/flow-lsp/flow-lsp/internal/player"
+	"github.com/flow-lsp/flow-lsp/internal/project"
+	"github.com/flow-lsp/flow-lsp/internal/runbook"
+	"github.com/flow-lsp/flow-lsp/internal/runbook/lint"
+	"github.com/flow-lsp/flow-lsp/internal/source"
+	"github.com/flow-lsp/flow-lsp/internal/value"
+)
+
+// runbookRun is the program of a run of a runbook.
+type runbookRun struct {
+	*run
+	book *runbook.Runbook
+	// player is nil until the input is read.
+	player *player.Player
+	// firstFailure is the first that the run went on after.
+	firstFailure *Problem
+}
+
+// isRunbook takes any YAML for one, so that its mistakes are not told as a flow's.
+func isRunbook(path, text string) bool {
+	return slices.Contains([]string{".yaml", ".yml"}, strings.ToLower(filepath.Ext(path))) || runbook.Is(path, text)
+}
+
+func (r *runbookRun) check() error {
+	r.book = runbook.Parse(*r.Text)
+	r.hidden = r.book.Hidden
+	for _, declared := range r.book.Variables {
+		if declared.Sensitive {
+			r.vault.Add(declared.Value.String()) // before a warning can quote it from another line
+		}
+	}
+	if err := r.admit(lint.Check(r.book, r.project.Config.Rules)); err != nil {
+		return err
+	}
+	// `rules` and comments can hide any finding, but what could not be read is never run.
+	return refuse(fault.CheckFailed, r.fileWith(r.book.Mistakes))
+}
+
+func (r *runbookRun) readInput(ctx context.Context) (err error) {
+	input := player.Input{Prompt: r.Input}
+	if input.Secrets, err = objectIn(r.SecretsFile, nil, ""); err != nil {
+		return err
+	}
+	params, err := r.params()
+	if err != nil {
+		return err
+	}
+	input.Params = params.(*value.Object)
+	if r.ContextFile != "" {
+		if input.Context, err = project.ReadFile(r.ContextFile); err != nil {
+			return fault.New(fault.InvalidParams, "cannot read %s: %v", r.ContextFile, err)
+		}
+		input.Context = strings.TrimPrefix(input.Context, source.BOM)
+	}
+	r.player = player.New(r.book, player.Options{
+		Host: host{r}, Vault: r.vault, Model: r.model, Clock: r.clock,
+		Pause: *cmp.Or(r.StepDelay, &r.book.Settings.PauseBetweenSteps), SlowMo: r.SlowMo,
+	})
+	return r.player.SetUp(ctx, input)
+}
+
+func (r *runbookRun) usesBrowser() bool { return true }
+
+// findSites has nothing to do: the first page is opened before any step.
+func (r *runbookRun) findSites() error { return nil }
+
+func (r *runbookRun) play(ctx context.Context) (value.Value, error) {
+	err := r.player.Play(ctx)
+	switch {
+	case r.firstFailure == nil && err == nil:
+		result, err := r.player.Result()
+		if err != nil {
+			return nil, err
+		}
+		return result, nil
+	case err == nil:
+		return nil, explained{r.firstFailure}
+	case r.firstFailure != nil:
+		r.events.send(Warned{*r.firstFailure})
+	}
+	return nil, err
+}
+
+func (r *runbookRun) answerDialog(dialog browser.Dialog) browser.Answer {
+	r.events.warn(fault.DialogDismissed, fmt.Sprintf("the %s %s was dismissed, as a runbook cannot answer one", dialog.Type, r.preview(dialog.Message)))
+	return browser.Answer{}
+}
+
+func (r *runbookRun) stored() *value.Object {
+	if r.player == nil {
+		return &value.Object{}
+	}
+	partial, _ := r.player.Result() // play tells of a result that is too large
+	return partial
+}
