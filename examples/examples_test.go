@@ -79,6 +79,23 @@ func TestExamples(t *testing.T) {
 		}
 	})
 
+	t.Run("every page of payments is exported", func(t *testing.T) {
+		var report struct {
+			Result   struct{ Captures struct{ Total string } }
+			Warnings []struct{ Message string }
+		}
+		out := t.TempDir()
+		flowLSP(t, binary, 0, &report, "run", "payments.runbook.yaml", "--out", out)
+		if report.Result.Captures.Total != "4561.2" || len(report.Warnings) != 0 {
+			t.Errorf("report = %+v", report)
+		}
+		csv, err := os.ReadFile(filepath.Join(out, "payments.csv"))
+		lines := strings.Split(strings.TrimSpace(string(csv)), "\n")
+		if len(lines) != 11 || lines[0] != "date,supplier,reference,amount" || lines[3] != `2025-11-12,Café Müller,"INV-1036, part 1",40.1` {
+			t.Errorf("payments.csv = %q, %v", csv, err)
+		}
+	})
+
 	t.Run("an unknown supplier has no invoices", func(t *testing.T) {
 		var report runReport
 		flowLSP(t, binary, 0, &report, "run", "invoices.flow", "--param", "supplier=Nobody", "--out", t.TempDir())

@@ -24,9 +24,15 @@ export function element(tag, className, ...children) {
 }
 
 /** @returns {Promise<Invoice[]>} */
-export async function loadInvoices() {
+export const loadInvoices = () => load("invoices.json");
+
+/**
+ * Reads the account's data, or sends a visitor to sign in.
+ * @param {string} file
+ */
+export async function load(file) {
   const account = sessionStorage.getItem("account");
   if (!account) location.replace("index.html");
   find("#account").textContent = account;
-  return (await fetch("invoices.json")).json();
+  return (await fetch(file)).json();
 }
