@@ -26,6 +26,8 @@ type client struct {
 	showsRunResults bool
 	// answersInput says that it handles methodInput.
 	answersInput bool
+	// showsStatus says that it handles methodStatus and methodStep.
+	showsStatus bool
 }
 
 // capabilities reads the nested, optional fields that an editor declares.
@@ -81,6 +83,7 @@ func newClient(declared, options capabilities) client {
 			protocol.MethodWorkspaceCodeLensRefresh:   declared.has("workspace.codeLens.refreshSupport"),
 		},
 		showsRunResults: options.has("showsRunResults"),
+		showsStatus:     options.has("showsStatus"),
 		answersInput:    options.has("answersInput"),
 	}
 	offered, _ := declared.at("general.positionEncodings").([]any)

@@ -18,7 +18,7 @@ import (
 const fixAllKind = protocol.CodeActionKindSourceFixAll + ".flow-lsp"
 
 var actionKinds = []protocol.CodeActionKind{
-	protocol.CodeActionKindQuickFix, fixAllKind, protocol.CodeActionKindRefactorExtract, protocol.CodeActionKindRefactorRewrite,
+	protocol.CodeActionKindQuickFix, fixAllKind, protocol.CodeActionKindRefactorExtract, protocol.CodeActionKindRefactorRewrite, liveKind,
 }
 
 // actionList gathers the code actions that were asked for.
@@ -35,6 +35,7 @@ const maxFixedFindings = 50
 func (s *server) codeActions(_ context.Context, snap *snapshot, params *protocol.CodeActionParams) (any, error) {
 	list := &actionList{server: s, snap: snap, only: params.Context.Only, actions: []protocol.CodeAction{}}
 	selection, file := snap.span(params.Range), snap.file()
+	list.addLessons(selection)
 	var touched []finding.Finding
 	for _, f := range file.Findings() {
 		if f.Start <= selection.End && selection.Start <= f.End && len(touched) < maxFixedFindings {
@@ -62,13 +63,17 @@ func (s *server) codeActions(_ context.Context, snap *snapshot, params *protocol
 		}
 		list.add(protocol.CodeAction{Kind: &kind}, refactoring)
 	}
+	list.addCommands(params)
 	if s.client.actionLiterals {
 		return list.actions, nil
 	}
 	// An older editor takes only commands, which come back to the server to be applied.
 	commands := []protocol.Command{}
 	for _, action := range list.actions {
-		commands = append(commands, protocol.Command{Title: action.Title, Command: applyCommand, Arguments: []protocol.LSPAny{encode(action.Edit)}})
+		if action.Edit != nil {
+			action.Command = protocol.Command{Title: action.Title, Command: applyCommand, Arguments: []protocol.LSPAny{encode(action.Edit)}}
+		}
+		commands = append(commands, action.Command)
 	}
 	return commands, nil
 }

@@ -3,55 +3,65 @@ package lsp
 import (
 	"context"
 
-	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
+
+	"github.com/flow-lsp/flow-lsp/internal/live"
+	"github.com/flow-lsp/flow-lsp/internal/project"
+	"github.com/flow-lsp/flow-lsp/internal/source"
 )
 
-// The commands take a document's address as their one argument.
-const (
-	runCommand       = "flow-lsp.run"
-	runHeadedCommand = "flow-lsp.runHeaded"
-	stopCommand      = "flow-lsp.stop"
-)
+var stopTitles = map[taskKind]string{running: "Stop", picking: "Stop picking", recording: "Stop recording"}
 
 func (s *server) codeLenses(_ context.Context, snap *snapshot, _ *protocol.CodeLensParams) (any, error) {
 	lenses := []protocol.CodeLens{}
 	at, isRunnable := snap.file().Runnable()
-	add := func(title, command string) {
-		lenses = append(lenses, protocol.CodeLens{
-			Range: snap.rangeOf(at), Command: protocol.Command{Title: title, Command: command, Arguments: []protocol.LSPAny{encode(string(snap.address))}},
-		})
+	add := func(at source.Span, command protocol.Command) {
+		lenses = append(lenses, protocol.CodeLens{Range: snap.rangeOf(at), Command: command})
 	}
-	isRunning := s.runs.has(canonical(string(snap.address)))
+	busyWith := s.runs.kindOf(canonical(string(snap.address)))
 	// An editor that cannot be told to ask again is given all the lenses at once.
 	isLive := s.client.refreshes[protocol.MethodWorkspaceCodeLensRefresh]
-	if isRunnable && (!isRunning || !isLive) {
-		add("Run flow", runCommand)
-		add("Run headed", runHeadedCommand)
+	if isRunnable && (busyWith == "" || !isLive) {
+		add(at, commandOn(snap, "Run flow", runCommand))
+		add(at, commandOn(snap, "Run headed", runHeadedCommand))
 	}
-	if isRunning || isRunnable && !isLive {
-		add("Stop", stopCommand)
+	if busyWith != "" {
+		add(at, commandOn(snap, stopTitles[busyWith], stopCommand))
+	} else if isRunnable && !isLive {
+		add(at, commandOn(snap, stopTitles[running], stopCommand))
+	}
+	if isRunnable && busyWith == "" && s.stage.IsOpen() {
+		add(at, protocol.Command{Title: "Close browser", Command: closeBrowserCommand})
+		for _, start := range snap.document().Blocks() {
+			add(source.Span{Start: start, End: start}, commandOn(snap, "Run this block", runCommand, commandOptions{Block: new(snap.position(start))}))
+		}
 	}
 	return lenses, nil
 }
 
-func (s *server) executeCommand(ctx context.Context, params *protocol.ExecuteCommandParams) (any, error) {
-	if len(params.Arguments) != 1 {
-		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "`%s` takes one argument", params.Command)
+const liveKind = protocol.CodeActionKindSource + ".flow-lsp"
+
+// addCommands offers the commands that need a cursor, when a person asks: they are not worth a light bulb on every line.
+func (l *actionList) addCommands(params *protocol.CodeActionParams) {
+	isAsked := len(l.only) > 0 || params.Context.TriggerKind == protocol.CodeActionTriggerKindInvoked
+	if !isAsked || !l.wants(liveKind) || !l.snap.hasSteps() {
+		return
 	}
-	if params.Command == applyCommand {
-		return s.applyEdit(ctx, params.Arguments[0])
+	add := func(title, name string, options commandOptions) {
+		l.actions = append(l.actions, protocol.CodeAction{Title: title, Kind: new(liveKind), Command: commandOn(l.snap, title, name, options)})
 	}
-	address, err := decode[string](jsonrpc2.RawMessage(params.Arguments[0]))
-	if err != nil {
-		return nil, err
+	cursor, run := &params.Range.Start, runHeadedCommand
+	if live.NeedDisplay(l.snap.project()) != nil {
+		run = runCommand
 	}
-	switch params.Command {
-	case runCommand, runHeadedCommand:
-		return s.run(ctx, *address, params.Command == runHeadedCommand, params.WorkDoneToken)
-	case stopCommand:
-		s.runs.stop(func(r *run) bool { return r.document == canonical(*address) })
-		return nil, nil
+	if _, isRunnable := l.snap.file().Runnable(); isRunnable {
+		if _, hasBlock := l.snap.document().Only(l.snap.offset(*cursor)); hasBlock {
+			add("Run this block", run, commandOptions{Block: cursor})
+		}
+		add("Run to here", run, commandOptions{Until: cursor})
+		add("Pick element", pickCommand, commandOptions{Position: cursor})
 	}
-	return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "flow-lsp has no command `%s`", params.Command)
+	if l.snap.kind == project.KindFlow {
+		add("Record here", recordCommand, commandOptions{Position: cursor})
+	}
 }

@@ -17,7 +17,7 @@ var completionKinds = map[assist.Kind]protocol.CompletionItemKind{
 	assist.Constant: protocol.CompletionItemKindValue, assist.Step: protocol.CompletionItemKindSnippet,
 }
 
-func (s *server) completion(_ context.Context, snap *snapshot, params *protocol.CompletionParams) (any, error) {
+func (s *server) completion(ctx context.Context, snap *snapshot, params *protocol.CompletionParams) (any, error) {
 	found := snap.file().Complete(snap.offset(params.Position))
 	list := &protocol.CompletionList{Items: make([]protocol.CompletionItem, len(found))}
 	for i, c := range found {
@@ -34,5 +34,6 @@ func (s *server) completion(_ context.Context, snap *snapshot, params *protocol.
 		}
 		list.Items[i], list.IsIncomplete = item, list.IsIncomplete || c.IsOfMany
 	}
+	s.offerElements(ctx, cursor{snap, snap.offset(params.Position)}, list)
 	return list, nil
 }

@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"go.lsp.dev/uri"
@@ -101,6 +102,8 @@ type editor struct {
 	arrived  *sync.Cond
 	inbox    []message
 	isClosed bool
+	// answersItself leaves questions and edits for the test to answer.
+	answersItself atomic.Bool
 
 	lastID   int
 	texts    map[string]string
@@ -156,7 +159,8 @@ func (e *editor) listen(from io.Reader) {
 		if strings.Contains(string(m.Params), "has a bug") {
 			e.t.Errorf("the server panicked: %s", m.Params)
 		}
-		if m.Method != "" && m.ID != nil {
+		isLeftToTest := e.answersItself.Load() && (m.Method == "flow-lsp/input" || m.Method == "workspace/applyEdit")
+		if m.Method != "" && m.ID != nil && !isLeftToTest {
 			go e.send(object{"id": m.ID, "result": nil})
 		}
 		e.arrived.L.Lock()

@@ -19,8 +19,10 @@ var handlers = map[string]handler{
 	protocol.MethodTextDocumentDidClose:               notification((*server).didClose),
 	protocol.MethodWorkspaceDidChangeWatchedFiles:     notification((*server).didChangeWatchedFiles),
 	protocol.MethodWorkspaceDidChangeWorkspaceFolders: notification((*server).didChangeWorkspaceFolders),
-	protocol.MethodCancelRequest:                      notification((*server).cancelRequest),
-	protocol.MethodWindowWorkDoneProgressCancel:       notification((*server).cancelProgress),
+	protocol.MethodWorkspaceDidChangeConfiguration:    notification((*server).didChangeConfiguration),
+	methodCursor:                                (*server).didMoveCursor,
+	protocol.MethodCancelRequest:                notification((*server).cancelRequest),
+	protocol.MethodWindowWorkDoneProgressCancel: notification((*server).cancelProgress),
 
 	protocol.MethodTextDocumentDiagnostic:          onDocument((*server).diagnostic),
 	protocol.MethodTextDocumentCompletion:          onDocument((*server).completion),

@@ -6,8 +6,9 @@ import (
 	"go.lsp.dev/protocol"
 )
 
-func (s *server) hover(_ context.Context, snap *snapshot, params *protocol.HoverParams) (any, error) {
-	hover := snap.file().Hover(snap.offset(params.Position))
+func (s *server) hover(ctx context.Context, snap *snapshot, params *protocol.HoverParams) (any, error) {
+	offset := snap.offset(params.Position)
+	hover := s.withMatches(ctx, cursor{snap, offset}, snap.file().Hover(offset))
 	if hover == nil {
 		return nil, nil
 	}

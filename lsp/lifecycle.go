@@ -27,6 +27,7 @@ type initializeParams struct {
 
 func (s *server) initialize(_ context.Context, params *initializeParams) (any, error) {
 	s.client = newClient(capabilities{params.Capabilities}, capabilities{params.InitializationOptions})
+	s.configure(capabilities{params.InitializationOptions})
 	s.workspace.unit = s.client.unit
 	for _, folder := range params.WorkspaceFolders {
 		s.workspace.addRoot(folder.URI)
@@ -68,7 +69,7 @@ func (s *server) capabilities() protocol.ServerCapabilities {
 		SemanticTokensProvider:     &protocol.SemanticTokensOptions{Legend: tokenLegend, Full: yes, Range: yes},
 		CodeActionProvider:         yes,
 		CodeLensProvider:           &protocol.CodeLensOptions{},
-		ExecuteCommandProvider:     protocol.ExecuteCommandOptions{Commands: []string{runCommand, runHeadedCommand, stopCommand, applyCommand}},
+		ExecuteCommandProvider:     protocol.ExecuteCommandOptions{Commands: commands},
 		Workspace: &protocol.WorkspaceOptions{
 			WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{Supported: new(true), ChangeNotifications: yes},
 		},
@@ -106,13 +107,12 @@ func (s *server) shutdown(context.Context, jsonrpc2.RawMessage) (any, error) {
 	return nil, nil
 }
 
-func (s *server) exit() error {
+func (s *server) exit() {
 	if s.phase == shutDown {
 		s.stop(nil)
 	} else {
 		s.stop(errExitWithoutShutdown)
 	}
-	return nil
 }
 
 // watchEditor ends the server when the editor's process ends, in case another holds its pipes open.

@@ -15,6 +15,7 @@ import (
 type markRecorder struct {
 	text  string
 	steps map[source.Span]*stepTotal
+	*lessons
 }
 
 // stepTotal is all the passes of one step.
@@ -25,10 +26,11 @@ type stepTotal struct {
 }
 
 func newMarkRecorder(text string) *markRecorder {
-	return &markRecorder{text: text, steps: map[source.Span]*stepTotal{}}
+	return &markRecorder{text: text, steps: map[source.Span]*stepTotal{}, lessons: &lessons{}}
 }
 
 func (r *markRecorder) note(event exec.Event) {
+	r.follow(event)
 	if step, ok := event.(exec.StepFinished); ok && step.Status == exec.Passed {
 		at := source.Span{Start: step.Start, End: step.End}
 		if r.steps[at] == nil {
@@ -57,6 +59,7 @@ func (r *markRecorder) finish(report *exec.Report, path string) (ms marks) {
 			m := r.markAt(source.Span{Start: problem.Start, End: problem.End})
 			message := strings.Join(append([]string{problem.Message}, problem.Hints...), "\n")
 			m.finding = &finding.Finding{Code: finding.Code(problem.Code), Severity: severity, Message: message}
+			m.lesson = r.about(problem)
 			ms = append(ms, m)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/flow-lsp/flow-lsp/internal/assist"
 	"github.com/flow-lsp/flow-lsp/internal/finding"
+	"github.com/flow-lsp/flow-lsp/internal/live"
 	"github.com/flow-lsp/flow-lsp/internal/source"
 )
 
@@ -15,6 +16,8 @@ type mark struct {
 	at      source.Span
 	label   string
 	finding *finding.Finding
+	// lesson is what the run learned that could mend the finding.
+	lesson live.Lesson
 }
 
 // marks are shared between snapshots, so they are never changed in place.
@@ -49,12 +52,44 @@ func (ms marks) hints() (hints []assist.Hint) {
 func (ms marks) findings() (findings []finding.Finding) {
 	for _, m := range ms {
 		if m.finding != nil {
-			f := *m.finding
-			f.Span = m.at
-			findings = append(findings, f)
+			findings = append(findings, m.placedFinding())
 		}
 	}
 	return findings
+}
+
+func (m mark) placedFinding() finding.Finding {
+	f := *m.finding
+	f.Span = m.at
+	return f
+}
+
+// addLessons offers what the latest run learned, on its findings in a selection.
+func (l *actionList) addLessons(selection source.Span) {
+	for _, m := range l.snap.marks {
+		if m.finding != nil && m.at.Start <= selection.End && selection.Start <= m.at.End {
+			for i, fix := range l.snap.document().Fixes(m.at, m.lesson) {
+				l.addQuickFix(m.placedFinding(), fix, i == 0)
+			}
+		}
+	}
+}
+
+// follow returns where a span of a text that is running is now, unless it has been edited.
+func (w *workspace) follow(ran *snapshot, span source.Span) (now *snapshot, at source.Span, isThere bool) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	doc := w.documents[canonical(string(ran.address))]
+	if doc == nil || !doc.isRunning {
+		return ran, span, true
+	}
+	followed := marks{{lines: span, at: span}}
+	for _, edit := range doc.edits {
+		if followed = followed.after(edit); len(followed) == 0 {
+			return nil, span, false
+		}
+	}
+	return doc.current, followed[0].at, true
 }
 
 // beginRun clears a document's marks. The function that it returns shows new ones, moved by the edits made meanwhile.

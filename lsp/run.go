@@ -3,63 +3,124 @@ package lsp
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 
 	"github.com/flow-lsp/flow-lsp/exec"
+	"github.com/flow-lsp/flow-lsp/internal/control"
+	"github.com/flow-lsp/flow-lsp/internal/live"
 	"github.com/flow-lsp/flow-lsp/internal/project"
+	"github.com/flow-lsp/flow-lsp/internal/source"
 )
 
 // run runs a document's present text, and answers with the report.
-func (s *server) run(request context.Context, address string, headed bool, token protocol.ProgressToken) (any, error) {
-	snap := s.workspace.snapshotOf(address)
-	if snap == nil || snap.kind != project.KindFlow {
-		return nil, refusal(fmt.Errorf("%s is not a flow", address))
+func (s *server) run(request context.Context, o order, headed bool) (any, error) {
+	snap, name := o.snap, filepath.Base(o.snap.path)
+	hooks, use, err := s.planRun(o, headed)
+	if err != nil {
+		return nil, err
 	}
-	ctx, cancel := context.WithCancel(request)
-	defer cancel()
-	r := &run{document: canonical(address), token: token, cancel: cancel}
-	if !s.runs.add(r) {
-		return nil, refusal(fmt.Errorf("%s is running already; stop it first", filepath.Base(snap.path)))
+	t, start, err := s.beginTask(request, o, running)
+	if err != nil {
+		return nil, err
 	}
-	defer s.runs.done.Done()
-	defer s.runs.remove(r)
-	showMarks := s.workspace.beginRun(r.document)
-	letNextIn(request)
-	s.runChanged()
+	defer t.end()
+	showMarks := s.workspace.beginRun(canonical(string(snap.address)))
+	var left marks
+	showOnce := sync.OnceFunc(func() { showMarks(left) })
+	defer showOnce()
+	if err := start("Running "+name, use); err != nil {
+		return nil, err
+	}
 
-	progress := s.beginProgress(ctx, r.token, token == nil, "Running "+filepath.Base(snap.path))
 	recorder := newMarkRecorder(snap.text)
-	report := exec.Run(ctx, s.runRequest(snap, headed), func(event exec.Event) {
+	hooks.AskSecret, hooks.OnAdvice, hooks.OnDialog = s.askForSecret, recorder.noteAdvice, recorder.noteDialog
+	if t.hasStage {
+		hooks.Stage, headed = &s.stage, headed || s.stage.IsHeaded()
+	}
+	run := s.runRequest(snap, headed)
+	if err := s.completeParams(t.ctx, snap, &run); errors.Is(err, live.ErrGaveUp) || t.ctx.Err() != nil {
+		return encodeReport(&exec.Report{Status: exec.Cancelled, Store: []byte("{}"), Warnings: []exec.Problem{}, Artifacts: []exec.Artifact{}})
+	} else if err != nil {
+		return nil, err
+	}
+	report := exec.Run(control.With(t.ctx, hooks), run, func(event exec.Event) {
 		recorder.note(event)
-		s.showEvent(event, progress)
+		s.showEvent(event, t.progress)
+		if step, ok := event.(exec.StepStarted); ok {
+			s.showStep(snap, source.Span{Start: step.Start, End: step.End})
+		}
 	})
-	absolutePaths(report)
-	showMarks(recorder.finish(report, snap.path))
-	progress.end(string(report.Status))
-	s.runs.remove(r) // before the editor asks for its lenses again
-	s.runChanged()
-	s.announce(report, filepath.Base(snap.path))
+	s.showStep(snap, source.Span{})
+	if absolutePaths(report); report.Error != nil {
+		report.Error.Hints = forEditor(report.Error.Hints)
+	}
+	left = recorder.finish(report, snap.path)
+	showOnce()
+	t.leave(string(report.Status))
+	s.announce(report, name)
+	return encodeReport(report)
+}
+
+func encodeReport(report *exec.Report) (any, error) {
 	encoded, err := json.Marshal(report)
 	return jsonrpc2.RawMessage(encoded), err
 }
 
+// planRun decides how much of a document runs, and in which browser.
+func (s *server) planRun(o order, headed bool) (hooks control.Hooks, use stageUse, err error) {
+	switch isPart := o.Block != nil || o.Until != nil; {
+	case isPart, o.KeepBrowser != nil && *o.KeepBrowser:
+		use = needsStage
+	case o.KeepBrowser == nil && (s.settings.Load().keepBrowser || s.stage.IsOpen()):
+		use = stageIfFree
+	}
+	if o.Block != nil {
+		var isInBlock bool
+		if hooks, isInBlock = o.snap.document().Only(o.snap.offset(*o.Block)); !isInBlock {
+			return hooks, use, errors.New("the cursor is in no block that can run by itself")
+		}
+	} else if o.Until != nil {
+		hooks = o.snap.document().Until(o.snap.offset(*o.Until))
+	}
+	if headed {
+		err = live.NeedDisplay(o.snap.project())
+	}
+	return hooks, use, err
+}
+
 func (s *server) runRequest(snap *snapshot, headed bool) exec.Request {
-	request := exec.Request{Path: snap.path, Text: &snap.text, Config: s.options.Config, Headed: headed, Confirm: s.confirm, Input: s.askForVariable}
-	params := strings.TrimSuffix(snap.path, filepath.Ext(snap.path)) + ".params.json"
-	if _, err := os.Stat(params); err == nil && snap.onDisk {
-		request.ParamsFile = params
+	request := exec.Request{
+		Path: snap.path, Text: &snap.text, Config: s.options.Config, Browser: s.settings.Load().browserPath, Headed: headed,
+		Confirm: s.confirm, Input: s.askForVariable,
 	}
 	if headed {
 		request.Ask = s.askUser
 	}
 	return request
+}
+
+// completeParams gives a request the params that are remembered, after asking for those that are missing.
+func (s *server) completeParams(ctx context.Context, snap *snapshot, request *exec.Request) (err error) {
+	var file string
+	if snap.onDisk {
+		file = live.ParamsFile(snap.path)
+	}
+	if s.client.answersInput {
+		request.ParamTexts, err = live.AskParams(ctx, snap.path, snap.text, snap.project(), file, s.askForParam)
+	}
+	if _, err := os.Stat(file); err == nil {
+		request.ParamsFile = file
+	}
+	return err
 }
 
 // askUser waits for the user to do something in the browser.
@@ -69,11 +130,6 @@ func (s *server) askUser(ctx context.Context, message string) error {
 		Type: protocol.MessageTypeWarning, Message: message, Actions: []protocol.MessageActionItem{{Title: "Continue"}},
 	}, &chosen)
 	return err
-}
-
-func (s *server) runChanged() {
-	s.refresh(protocol.MethodWorkspaceCodeLensRefresh)
-	s.changed(true)
 }
 
 func (s *server) showEvent(event exec.Event, progress *workProgress) {
@@ -120,6 +176,9 @@ func (s *server) announce(report *exec.Report, name string) {
 		message.Message = fmt.Sprintf("%s passed in %s: %s", name, elapsed(time.Duration(report.DurationMs)*time.Millisecond), result)
 	case exec.Failed:
 		message.Type, message.Message = protocol.MessageTypeError, name+" failed: "+describeProblem(report.Error)
+		if report.Refused() {
+			message.Message = strings.Join(append([]string{message.Message}, report.Error.Hints...), "; ")
+		}
 	}
 	s.notify(protocol.MethodWindowShowMessage, message)
 }
@@ -137,7 +196,7 @@ func absolutePaths(report *exec.Report) {
 		paths = append(paths, &report.Diagnostics[i].File)
 	}
 	if report.Error != nil {
-		paths = append(paths, &report.Error.File, &report.Error.Screenshot)
+		paths = append(paths, &report.Error.File, &report.Error.Screenshot, &report.Error.Trace)
 	}
 	for _, path := range paths {
 		if *path != "" {

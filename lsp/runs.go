@@ -10,9 +10,10 @@ import (
 	"go.lsp.dev/uri"
 )
 
-// run is one that is in progress.
+// run is a task that is in progress.
 type run struct {
 	document uri.URI
+	kind     taskKind
 	token    protocol.ProgressToken
 	cancel   context.CancelFunc
 }
@@ -47,10 +48,24 @@ func (rs *runs) remove(r *run) {
 	rs.active = slices.DeleteFunc(rs.active, func(other *run) bool { return other == r })
 }
 
-func (rs *runs) has(document uri.URI) bool {
+// kindOf returns what a document is busy with, or "".
+func (rs *runs) kindOf(document uri.URI) taskKind {
+	for _, task := range rs.statuses() {
+		if task.URI == string(document) {
+			return task.Kind
+		}
+	}
+	return ""
+}
+
+func (rs *runs) statuses() []taskStatus {
 	rs.mu.Lock()
 	defer rs.mu.Unlock()
-	return slices.ContainsFunc(rs.active, func(r *run) bool { return r.document == document })
+	all := []taskStatus{}
+	for _, r := range rs.active {
+		all = append(all, taskStatus{string(r.document), r.kind})
+	}
+	return all
 }
 
 func (rs *runs) stop(which func(*run) bool) {

@@ -7,9 +7,13 @@ import (
 	"fmt"
 	"io"
 	"runtime/debug"
+	"sync"
+	"sync/atomic"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
+
+	"github.com/flow-lsp/flow-lsp/internal/stage"
 )
 
 // Options adjusts a server. Its zero value is what an editor gets by default.
@@ -28,6 +32,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) er
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	s := &server{options: options, lifetime: ctx, stop: stop, workspace: newWorkspace(options.Config), stale: make(chan struct{}, 1)}
+	s.stage.OnChange = s.statusChanged
 	stream := jsonrpc2.NewStream(transport{in, out, stop})
 	s.conn = jsonrpc2.NewConn(tolerantStream{stream}, jsonrpc2.WithCodec(codec{}))
 	s.conn.Go(ctx, s.handle)
@@ -39,6 +44,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) er
 	case <-ctx.Done():
 	}
 	s.runs.wait()
+	s.stage.Close()
 	s.workspace.closeAll()
 	if cause := context.Cause(ctx); !errors.Is(cause, context.Canceled) {
 		return cause
@@ -60,6 +66,17 @@ type server struct {
 	phase phase
 	// stale wakes the publisher of diagnostics.
 	stale chan struct{}
+
+	settings atomic.Pointer[settings]
+	// stage is the browser that stays open between runs.
+	stage stage.Stage
+	// cursor is the one whose selector is being looked up in the page, and count is the latest outcome.
+	cursor atomic.Pointer[cursor]
+	count  atomic.Pointer[matchCount]
+	// secrets maps each variable that the editor has supplied to its value.
+	secrets sync.Map
+	// telling keeps status notifications in order.
+	telling sync.Mutex
 }
 
 type phase int
@@ -89,7 +106,8 @@ func (s *server) handle(wire context.Context, request *jsonrpc2.Request) (result
 	handler, isKnown := handlers[method]
 	switch {
 	case method == protocol.MethodExit:
-		return nil, s.exit()
+		s.exit()
+		return nil, nil
 	case !isCall && (!isKnown || s.phase != serving):
 		return nil, nil
 	case s.phase == beforeInitialize && method != protocol.MethodInitialize:

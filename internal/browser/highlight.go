@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/flow-lsp/flow-lsp/internal/selector"
 )
@@ -10,6 +11,21 @@ import (
 type Matches struct {
 	All     int `json:"all"`
 	Visible int `json:"visible"`
+}
+
+// String is such as "3 matches, 1 visible".
+func (m Matches) String() string {
+	switch {
+	case m.All == 0:
+		return "no match"
+	case m.All == 1 && m.Visible == 1:
+		return "1 match"
+	case m.All == 1:
+		return "1 match, hidden"
+	case m.All == m.Visible:
+		return fmt.Sprintf("%d matches", m.All)
+	}
+	return fmt.Sprintf("%d matches, %d visible", m.All, m.Visible)
 }
 
 // Highlight outlines the matches in place of any earlier ones, and counts them.

@@ -3,27 +3,31 @@ package browser
 import (
 	"context"
 	"slices"
-	"time"
 
 	"github.com/flow-lsp/flow-lsp/internal/selector"
 )
 
 // Element is an element of a page, with selectors that found it alone. None of them quotes a secret.
 type Element struct {
-	Tag    string
-	Frames []string
-	// Names are never empty, and the most robust comes first.
-	Names []selector.Strategy
+	// Verb is the action that suits it: click, fill, select or upload.
+	Verb string
+	// Queries are never empty, and the most robust comes first.
+	Queries []selector.Query
 }
 
-// Query is the element's best selector.
-func (e Element) Query() selector.Query {
-	return selector.Query{Frames: e.Frames, Strategies: e.Names[:1]}
+// Style is NamingStyle of page/name.js.
+type Style struct {
+	// ForReading keeps an element from being found by the text that a flow is after.
+	ForReading bool `json:"forReading"`
+	// AsClues is for a runbook, which cannot look into frames.
+	AsClues bool `json:"asClues"`
 }
+
+func (s *step) style() Style { return Style{ForReading: s.verb == "extract", AsClues: s.clues != nil} }
 
 // NamedElement is the one of page/name.js: an element whose selectors may still quote secrets.
 type NamedElement struct {
-	Tag   string `json:"tag"`
+	Verb  string `json:"verb"`
 	Names []struct {
 		Kind   selector.Kind        `json:"kind"`
 		Value  string               `json:"value"`
@@ -31,23 +35,42 @@ type NamedElement struct {
 		Quoted []selector.Candidate `json:"quoted"`
 	} `json:"names"`
 	frames []string
+	style  Style
 }
 
 // Without returns the element with those of its selectors that quote nothing which mask hides.
 func (n NamedElement) Without(mask func(string) string) Element {
-	element := Element{Tag: n.Tag, Frames: n.frames}
+	element := Element{Verb: n.Verb}
 	for _, name := range n.Names {
-		if !slices.ContainsFunc(name.Quoted, func(quoted selector.Candidate) bool { return quoted.Reveals(mask) }) {
-			element.Names = append(element.Names, selector.Strategy{Kind: name.Kind, Value: name.Value, Name: name.Name})
+		if slices.ContainsFunc(name.Quoted, func(quoted selector.Candidate) bool { return quoted.Reveals(mask) }) {
+			continue
 		}
+		strategy := selector.Strategy{Kind: name.Kind, Value: name.Value, Name: name.Name}
+		query := selector.Query{Frames: n.frames, Strategies: []selector.Strategy{strategy}}
+		if n.style.AsClues {
+			query = selector.Query{Clues: cluesOf(strategy)}
+		}
+		element.Queries = append(element.Queries, query)
 	}
 	return element
 }
 
-func (p *Page) elementsOf(named []NamedElement, frames []string) (elements []Element) {
+func cluesOf(name selector.Strategy) *selector.Clues {
+	if name.Kind == selector.CSS {
+		return name.Clues()
+	}
+	clues := &selector.Clues{Ordered: []selector.Clue{{Key: string(name.Kind), Value: name.Value}}}
+	if name.Name != "" {
+		clues.Filters = []selector.Clue{{Key: "role", Value: name.Name}}
+	}
+	return clues
+}
+
+func (p *Page) elementsOf(named []NamedElement, frames []string, style Style) (elements []Element) {
 	for _, n := range named {
-		n.frames = frames
-		elements = append(elements, n.Without(p.session.options.Mask))
+		if n.frames, n.style = frames, style; !style.AsClues || len(frames) == 0 {
+			elements = append(elements, n.Without(p.session.options.Mask))
+		}
 	}
 	return elements
 }
@@ -90,8 +113,7 @@ func (p *Page) documentsOf(ctx context.Context, t *tab) ([]document, error) {
 
 // Controls names the elements that a verb can work on, in the page and its frames. With typed, only
 // those whose text or attributes hold it.
-func (p *Page) Controls(ctx context.Context, verb, typed string) (elements []Element, err error) {
-	const namingTime = 300 * time.Millisecond
+func (p *Page) Controls(ctx context.Context, verb, typed string, style Style) (elements []Element, err error) {
 	err = p.session.do(ctx, func(ctx context.Context) error {
 		t, err := p.liveTab()
 		if err != nil {
@@ -100,8 +122,8 @@ func (p *Page) Controls(ctx context.Context, verb, typed string) (elements []Ele
 		documents, err := p.documentsOf(ctx, t)
 		for _, d := range documents {
 			d.keepAccessibilityTree()
-			named, _ := call[[]NamedElement](ctx, d.world, "nameControls", verb, typed, namingTime.Milliseconds())
-			elements = append(elements, p.elementsOf(named, d.frames)...)
+			named, _ := call[[]NamedElement](ctx, d.world, "nameControls", verb, typed, style)
+			elements = append(elements, p.elementsOf(named, d.frames, style)...)
 		}
 		return err
 	})
@@ -122,10 +144,10 @@ func (p *Page) nameRivals(s *step, in *scope) (advise func(context.Context)) {
 		return func(context.Context) {}
 	}
 	in.world().keepAccessibilityTree()
-	naming := in.world().begin("nameMatches", s.chain, 2)
+	naming := in.world().begin("nameMatches", s.chain, 2, s.style())
 	return func(ctx context.Context) {
 		if named, _ := outcome[[]NamedElement](ctx, naming); len(named) > 0 {
-			p.session.options.OnAdvice(Advice{s.query, p.elementsOf(named, s.query.Frames)})
+			p.session.options.OnAdvice(Advice{s.query, p.elementsOf(named, s.query.Frames, s.style())})
 		}
 	}
 }
@@ -141,14 +163,21 @@ func (p *Page) adviseOnMiss(ctx context.Context, s *step) {
 	documents, _ := p.documentsOf(ctx, locked(p.browser, p.current))
 	for _, d := range documents {
 		d.keepAccessibilityTree()
-		named, _ := call[[]NamedElement](ctx, d.world, "nameMatches", s.chain, 1)
-		advice.Better = append(advice.Better, p.elementsOf(named, d.frames)...)
+		named, _ := call[[]NamedElement](ctx, d.world, "nameMatches", s.chain, 1, s.style())
+		advice.Better = append(advice.Better, p.elementsOf(named, d.frames, s.style())...)
 	}
 	if in, missing, err := p.enter(ctx, s.query.Frames); err == nil {
 		defer in.release()
-		for i := 0; missing == nil && i < len(s.chain) && len(advice.Better) == 0; i++ {
-			named, _ := call[[]NamedElement](ctx, in.world(), "nameNearest", s.chain[i], s.verb == "extract")
-			advice.Better = p.elementsOf(named, s.query.Frames)
+		strategies := s.query.Strategies
+		if s.clues != nil {
+			for _, one := range s.clues.Ordered {
+				strategies = append(strategies, one.Strategy())
+			}
+		}
+		for i := 0; missing == nil && i < len(strategies) && len(advice.Better) == 0; i++ {
+			link := chainLink{Kind: strategies[i].Kind, Value: strategies[i].Value, Name: strategies[i].Name}
+			named, _ := call[[]NamedElement](ctx, in.world(), "nameNearest", link, s.style())
+			advice.Better = p.elementsOf(named, s.query.Frames, s.style())
 		}
 	}
 	p.session.options.OnAdvice(advice)

@@ -21,8 +21,7 @@ type picked struct {
 
 // Pick waits for a person to click an element, and calls ready once they can. The browser's own inspector takes
 // the click, so the page never hears of it. There is no element if they give up, close the page, or ctx ends.
-// An element that is picked forReading is not found by its text.
-func (p *Page) Pick(ctx context.Context, forReading bool, ready func()) (*Element, error) {
+func (p *Page) Pick(ctx context.Context, style Style, ready func()) (*Element, error) {
 	ctx, cancel := p.whileOpen(ctx)
 	defer cancel()
 	t, err := p.liveTab()
@@ -61,7 +60,7 @@ func (p *Page) Pick(ctx context.Context, forReading bool, ready func()) (*Elemen
 	select {
 	case pick := <-picks:
 		if pick.tab != nil {
-			return p.namePicked(ctx, pick, forReading)
+			return p.namePicked(ctx, pick, style)
 		}
 	case <-ctx.Done():
 	}
@@ -74,7 +73,7 @@ func inspect(target devtools.Target, mode overlay.InspectMode) devtools.Reply[cd
 	}})
 }
 
-func (p *Page) namePicked(ctx context.Context, pick picked, forReading bool) (*Element, error) {
+func (p *Page) namePicked(ctx context.Context, pick picked, style Style) (*Element, error) {
 	if pick.tab.page == nil {
 		return nil, fault.New(fault.WrongElement, "that tab was opened by hand, so no flow can reach it")
 	}
@@ -90,11 +89,15 @@ func (p *Page) namePicked(ctx context.Context, pick picked, forReading bool) (*E
 			continue
 		}
 		d.keepAccessibilityTree()
-		named, _ := call[*NamedElement](ctx, d.world, "namePicked", node.Object.ObjectID, forReading)
+		named, _ := call[*NamedElement](ctx, d.world, "namePicked", node.Object.ObjectID, style)
 		d.release(node.Object.ObjectID)
-		if named != nil {
-			return &p.elementsOf([]NamedElement{*named}, d.frames)[0], nil
+		if named == nil {
+			continue
 		}
+		if elements := p.elementsOf([]NamedElement{*named}, d.frames, style); len(elements) > 0 {
+			return &elements[0], nil
+		}
+		return nil, fault.New(fault.WrongElement, "that element is in a frame, and a runbook's selectors do not look into frames")
 	}
 	return nil, fault.New(fault.WrongElement, "the element left the page before it could be named")
 }

@@ -105,16 +105,24 @@ func (p *Page) Record(ctx context.Context, ready func(), tell func(Gesture)) {
 		_, _ = reply.Wait(ctx)
 	}
 	r.findFrames(ctx, locked(p.browser, p.current))
+	// Frames and files must be looked up while the page is still there, however slow tell is.
+	completed := make(chan Gesture, 4096)
+	p.browser.background(func() {
+		defer close(completed)
+		for isLast := false; !isLast; {
+			if isLast = p.browser.await(ctx, func() bool { return len(r.heard) > 0 }) != nil; isLast {
+				stop()
+			}
+			var heard []heardGesture
+			p.browser.update(func() { heard, r.heard = r.heard, nil })
+			for _, g := range heard {
+				r.complete(context.WithoutCancel(ctx), g, func(g Gesture) { completed <- g })
+			}
+		}
+	})
 	ready()
-	for isLast := false; !isLast; {
-		if isLast = p.browser.await(ctx, func() bool { return len(r.heard) > 0 }) != nil; isLast {
-			stop()
-		}
-		var heard []heardGesture
-		p.browser.update(func() { heard, r.heard = r.heard, nil })
-		for _, g := range heard {
-			r.complete(context.WithoutCancel(ctx), g, tell)
-		}
+	for g := range completed {
+		tell(g)
 	}
 }
 

@@ -47,6 +47,11 @@ func (p *Page) IsOpen() bool {
 	return locked(p.browser, func() bool { return !p.current().closed })
 }
 
+// ShowsDialog reports whether the page is waiting for a person's answer, and so answers nothing itself.
+func (p *Page) ShowsDialog() bool {
+	return locked(p.browser, func() bool { return p.current().hasOpenDialog })
+}
+
 // Reopen loads url as Open does, but in the same tab, which is quicker and keeps the tab's own storage.
 // It closes the tabs that the page has opened.
 func (p *Page) Reopen(ctx context.Context, url string) error {

@@ -3,7 +3,9 @@ package stage
 
 import (
 	"context"
+	"maps"
 	"reflect"
+	"slices"
 	"sync"
 
 	"github.com/flow-lsp/flow-lsp/internal/browser"
@@ -22,8 +24,7 @@ type Stage struct {
 	// Secrets are all that any run has read: a page may show one long after.
 	Secrets secret.Masker
 
-	// turn is locked by the holder, or by a glance.
-	turn sync.Mutex
+	glancing sync.Mutex
 
 	mu     sync.Mutex
 	isHeld bool
@@ -41,6 +42,10 @@ type kept struct {
 	pages   map[Place]*browser.Page
 }
 
+func (k *kept) hasWindow() bool {
+	return k.session.Err() == nil && slices.ContainsFunc(slices.Collect(maps.Values(k.pages)), (*browser.Page).IsOpen)
+}
+
 // Hold takes the stage for a run, a pick or a recording, unless one of those has it.
 func (s *Stage) Hold() (release func(), ok bool) {
 	s.mu.Lock()
@@ -50,37 +55,38 @@ func (s *Stage) Hold() (release func(), ok bool) {
 	if wasHeld {
 		return nil, false
 	}
-	s.turn.Lock()
-	s.clearHighlights()
+	s.glancing.Lock()
+	defer s.glancing.Unlock()
+	s.ClearHighlights()
 	return sync.OnceFunc(func() {
-		if k := s.current(); k != nil && len(k.pages) == 0 {
-			s.close(k) // There is no window by which to close it.
+		if k := s.current(); k != nil && !k.hasWindow() {
+			s.close(k)
 		}
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		s.isHeld = false
-		s.turn.Unlock()
 	}), true
 }
 
-// Glance clears any outlines, and then calls look with the page of a place, if that is open and nobody holds the stage.
+// Glance calls look with the page of a place, if that is open and nobody holds the stage.
 func (s *Stage) Glance(place Place, look func(*browser.Page)) {
+	s.glancing.Lock()
+	defer s.glancing.Unlock()
 	s.mu.Lock()
-	isFree := s.open != nil && !s.isHeld
+	isHeld := s.isHeld
 	s.mu.Unlock()
-	if !isFree {
+	if isHeld {
 		return
 	}
-	if s.turn.TryLock() {
-		defer s.turn.Unlock()
-		s.clearHighlights()
-		if page := s.Page(place); page != nil {
-			look(page)
-		}
+	if page := s.Page(place); page == nil {
+		s.ClearHighlights()
+	} else if !page.ShowsDialog() {
+		look(page)
 	}
 }
 
-func (s *Stage) clearHighlights() {
+// ClearHighlights takes the outlines off every page. It may be called during a glance.
+func (s *Stage) ClearHighlights() {
 	if k := s.current(); k != nil {
 		for _, page := range k.pages {
 			page.ClearHighlight()
@@ -108,11 +114,13 @@ func (s *Stage) IsHeaded() bool {
 func (s *Stage) Session(ctx context.Context, options browser.Options, use browser.SessionOptions) (*browser.Session, error) {
 	if k := s.current(); k != nil {
 		options.Headed = options.Headed || k.options.Headed
-		if k.session.Err() == nil && reflect.DeepEqual(options, k.options) {
+		if k.hasWindow() && reflect.DeepEqual(options, k.options) {
 			k.session.Reconfigure(use)
 			return k.session, nil
 		}
-		use.State, _ = k.session.State(ctx) // A browser that has died has none.
+		if k.hasWindow() {
+			use.State, _ = k.session.State(ctx) // At worst the person signs in again.
+		}
 		s.close(k)
 	}
 	process, err := browser.Launch(ctx, options)

@@ -48,32 +48,32 @@ function clearHighlight() {
 }
 
 /**
- * @param {Element} picked
- * @param {boolean} forReading
+ * @param {Element | {element: Element}} picked An element, or its ::before or ::after.
+ * @param {NamingStyle} style
  * @returns {NamedElement | null} null if it is in another document.
  */
-function namePicked(picked, forReading) {
-  const element = builtIn(picked, "localName").startsWith("::") ? parentOrHost(picked) : picked;
-  if (!element || builtIn(element, "ownerDocument") !== document) return null;
+function namePicked(picked, style) {
+  const element = picked instanceof Element ? picked : picked.element;
+  if (!(element instanceof Element) || builtIn(element, "ownerDocument") !== document) return null;
   // No selector sees into a closed shadow root, so its host has to do.
   const closed = drawnAncestry(element).map((at) => Node.prototype.getRootNode.call(at)).findLast((root) => root instanceof ShadowRoot && root.mode === "closed");
   const reachable = closed instanceof ShadowRoot ? closed.host : element;
-  return nameElement(startNaming(forReading), forReading ? reachable : meantElement(reachable));
+  return nameElement(startNaming(style), style.forReading ? reachable : meantElement(reachable));
 }
 
 /**
  * Names the visible elements that an action can work on, those in view first, for as long as a person would wait.
  * @param {string} verb
  * @param {string} typed Only elements whose text or attributes hold this.
- * @param {number} milliseconds
+ * @param {NamingStyle} style
  * @returns {NamedElement[]}
  */
-function nameControls(verb, typed, milliseconds) {
-  const [most, deadline] = [100, performance.now() + milliseconds];
+function nameControls(verb, typed, style) {
+  const [most, deadline] = [100, performance.now() + 300];
   const readable = `${CONTROLS}, h1, h2, h3, h4, h5, h6, [role=alert], [role=status], [id], [data-testid]`;
   const fillable = `:is(${FIELDS}):not(select, [type=button], [type=checkbox], [type=file], [type=image], [type=radio], [type=reset], [type=submit])`;
   const css = { click: CONTROLS, download: CONTROLS, fill: fillable, select: "select", upload: "input[type=file]" }[verb] ?? readable;
-  const naming = startNaming(verb === "extract");
+  const naming = startNaming(style);
   const fits = containsText(typed);
   const describe = (/** @type {Element} */ element) =>
     [plainRole(element), givenLabel(element), textOf(naming.search, element).slice(0, 200), ...[...builtIn(element, "attributes")].map(({ value }) => value)].join(" ");
@@ -90,21 +90,22 @@ function nameControls(verb, typed, milliseconds) {
 /**
  * @param {ChainLink[]} chain
  * @param {number} least
+ * @param {NamingStyle} style
  * @returns {NamedElement[]} The first few visible matches, if there are at least so many.
  */
-function nameMatches(chain, least) {
+function nameMatches(chain, least, style) {
   const visible = chain.map((link) => matchesOfLink(link).filter(isVisible)).find((list) => list.length > 0) ?? [];
-  const naming = startNaming(false);
+  const naming = startNaming(style);
   return visible.length < least ? [] : visible.slice(0, 3).map((element) => nameElement(naming, element));
 }
 
 /**
  * @param {ChainLink} link One that matches nothing.
- * @param {boolean} forReading
+ * @param {NamingStyle} style
  * @returns {NamedElement[]} The few elements that it comes nearest to.
  */
-function nameNearest(link, forReading) {
-  const naming = startNaming(forReading);
+function nameNearest(link, style) {
+  const naming = startNaming(style);
   const nearest = [...nearestElements(document, link.kind, link.value, link.name).keys()].slice(0, 3);
   return nearest.map((element) => nameElement(naming, element));
 }

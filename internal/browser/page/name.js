@@ -6,18 +6,26 @@
  * @property {string} value
  * @property {string} context The longer text that value was taken from.
  *
- * @typedef {{kind: string, value: string, name: string, quoted: Quotation[]}} ElementName
+ * @typedef {object} ElementName A flow's strategy, or a runbook's clue with the role that it must have as its name.
+ * @property {string} kind
+ * @property {string} value
+ * @property {string} name
+ * @property {Quotation[]} quoted
  *
  * @typedef {object} NamedElement
  * @property {ElementName[]} names The most robust first. The last quotes nothing.
- * @property {string} tag
+ * @property {string} verb The action that suits the element.
  *
  * @typedef {{text: string, steps: CssStep[], quoted: Quotation[]}} CssDraft CSS, with the plan that it compiles to.
+ *
+ * @typedef {object} NamingStyle
+ * @property {boolean} [forReading] The element's text is what the flow is after, so it must not be found by it.
+ * @property {boolean} [asClues] For a runbook.
  *
  * @typedef {object} Naming What one look at the page has learned.
  * @property {Search} search
  * @property {Map<string, [Element, string][]>} roles The elements of a role, with their names.
- * @property {boolean} forReading The element's text is what the flow is after, so it must not be found by it.
+ * @property {NamingStyle} style
  */
 
 const TEST_ID_ATTRIBUTES = ["data-testid", "data-test-id", "data-test", "data-cy", "data-qa"];
@@ -27,11 +35,11 @@ const CONTROLS = `${FIELDS}, a[href], button, summary, [onclick], [role=button],
 const LONGEST_QUOTATION = 60;
 
 /**
- * @param {boolean} forReading
+ * @param {NamingStyle} [style]
  * @returns {Naming}
  */
-function startNaming(forReading) {
-  return { search: startSearch(document), roles: new Map(), forReading };
+function startNaming(style = {}) {
+  return { search: startSearch(document), roles: new Map(), style };
 }
 
 /**
@@ -43,10 +51,22 @@ function nameElement(naming, element) {
   const most = 3;
   /** @type {ElementName[]} */
   const names = [];
-  for (const [name, matches] of nameDrafts(naming, element)) {
+  for (const [name, matches] of (naming.style.asClues ? clueDrafts : nameDrafts)(naming, element)) {
     if (matches.length === 1 && matches[0] === element && names.push(name) === most) break;
   }
-  return { names: [...names, nameByPlace(naming, element)], tag: builtIn(element, "localName") };
+  return { names: [...names, nameByPlace(naming, element)], verb: verbFor(controlOf(element)) };
+}
+
+/** @param {Element} control */
+function verbFor(control) {
+  if (isTextField(control)) return "fill";
+  return control instanceof HTMLSelectElement ? "select" : fitsCss(control, "input[type=file]") ? "upload" : "click";
+}
+
+/** @param {Element} element */
+function isTextField(element) {
+  if (element instanceof HTMLInputElement) return TEXT_INPUT_TYPES.includes(element.type) || PICKER_EXAMPLES.has(element.type);
+  return element instanceof HTMLTextAreaElement || isRichText(element);
 }
 
 /**
@@ -78,9 +98,9 @@ function takesClicks(control) {
  */
 function* nameDrafts(naming, element) {
   const isField = fitsCss(element, FIELDS) && !showsItsValue(element);
-  const text = isField || naming.forReading ? "" : textOf(naming.search, element);
+  const text = isField || naming.style.forReading ? "" : textOf(naming.search, element);
   const role = ariaRoleOf(element);
-  const name = /^(|generic|presentation|row)$/.test(role) || (naming.forReading && !isField) ? "" : ariaNameOf(element);
+  const name = /^(|generic|presentation|row)$/.test(role) || (naming.style.forReading && !isField) ? "" : ariaNameOf(element);
   if (/[\p{L}\p{N}]/u.test(name)) {
     const quotation = quotationFrom(name, element);
     yield [{ kind: "role", value: role, name: quotation.value, quoted: [quotation] }, matchesOfRole(naming, role, quotation.value)];
@@ -92,7 +112,9 @@ function* nameDrafts(naming, element) {
     yield [{ kind: "text", value: quotation.value, name: "", quoted: [quotation] }, queryText(document, quotation.value)];
   }
   const own = [...(text ? textDrafts(naming, element) : []), ...attributeDrafts(element, tagCss(element), ["name"])];
-  for (const draft of [...idDrafts(element), ...own]) yield triedCss(naming, draft);
+  // Among twins, such as the buttons of a list, being the only one of a form is an accident.
+  const hasTwins = name !== "" && matchesOfRole(naming, role, name).filter((other) => ariaNameOf(other) === name).length > 1;
+  for (const draft of [...idDrafts(element), ...(hasTwins ? [] : own)]) yield triedCss(naming, draft);
 
   const plain = [...attributeDrafts(element, tagCss(element), ["type", "title", "alt"]), ...classDrafts(element), cssDraft(tagCss(element))];
   const inner = [...attributeDrafts(element, "", [...TEST_ID_ATTRIBUTES, "aria-label"]), ...own, ...plain];
@@ -103,7 +125,34 @@ function* nameDrafts(naming, element) {
   for (const scope of scopeDrafts(naming, element)) {
     for (const draft of inner) yield triedCss(naming, within(scope, draft));
   }
-  for (const draft of [...attributeDrafts(element, tagCss(element), ["href"]), ...plain]) yield triedCss(naming, draft);
+  for (const draft of [...attributeDrafts(element, tagCss(element), ["href"]), ...(hasTwins ? own : []), ...plain]) yield triedCss(naming, draft);
+}
+
+/**
+ * As nameDrafts, with a runbook's clues in place of roles and texts.
+ * @param {Naming} naming
+ * @param {Element} element
+ * @returns {Generator<[ElementName, Element[]]>}
+ */
+function* clueDrafts(naming, element) {
+  const isField = fitsCss(element, FIELDS) && !showsItsValue(element);
+  const role = ariaRoleOf(element).replace(/^(generic|presentation)$/, "");
+  const clues = [
+    ["ariaLabel", attributeText(element, "aria-label")],
+    isField ? ["labelText", labelsOfControl(element)[0]] : ["innerText", naming.style.forReading ? "" : textOf(naming.search, element), role],
+    ["dataTestId", attributeText(element, "data-testid")],
+    ["placeholder", attributeText(element, "placeholder")],
+    ["id", idDrafts(element).length > 0 ? attributeText(element, "id") : ""],
+    ["name", attributeText(element, "name")],
+  ];
+  for (const [key, whole, name = ""] of clues) {
+    const quotation = key.endsWith("Text") ? quotationFrom(whole, element) : { value: whole, context: whole };
+    if (!quotation.value || whole.length > 500 || whole.includes("{{")) continue;
+    const fits = (/** @type {Element} */ other) => !name || ariaRoleOf(other) === name;
+    const matches = matchesOfClue({ key, value: quotation.value, attributes: null, plan: { list: [] } }, fits);
+    yield [{ kind: key, value: quotation.value, name, quoted: [quotation] }, matches];
+  }
+  for (const draft of nameDrafts(naming, element)) if (draft[0].kind === "css" && !draft[0].value.includes("{{")) yield draft;
 }
 
 /**
@@ -267,18 +316,25 @@ function rowDrafts(naming, row, target) {
   if (!outer) return [];
   const texts = selectNatively([row], ":not(a, button, option, select, textarea, input, script, style), a:only-child")
     .slice(0, 40)
-    .filter((part) => part !== target && ownTextRuns(part).some((text) => normalizeText(text)) && isVisible(part))
+    .filter((part) => !target.contains(part) && ownTextRuns(part).some((text) => normalizeText(text)) && isVisible(part))
     .flatMap((part) => textDrafts(naming, part));
   // Words say which row it is. A number may only say where it stands.
   const hasWords = (/** @type {CssDraft} */ draft) => Number(/\p{L}/u.test(draft.quoted[0].value));
-  return texts
+  const [ownText] = ownTextRuns(row).map(normalizeText).filter((text) => text && text.length <= LONGEST_QUOTATION);
+  const byOwnText = (/** @type {string} */ value) => ({
+    text: `${outer.text}:has-text(${cssString(value)})`,
+    steps: [{ ...outer.steps[0], filters: [{ name: /** @type {const} */ ("has-text"), text: value }] }],
+    quoted: [...outer.quoted, { value, context: contextOf(value, row) }],
+  });
+  const byParts = texts
     .sort((a, b) => hasWords(b) - hasWords(a))
     .slice(0, 4)
     .map((inner) => ({
       text: `${outer.text}:has(${inner.text})`,
-      steps: [{ ...outer.steps[0], filters: [{ name: "has", list: [inner.steps] }] }],
+      steps: [{ ...outer.steps[0], filters: [{ name: /** @type {const} */ ("has"), list: [inner.steps] }] }],
       quoted: [...outer.quoted, ...inner.quoted],
     }));
+  return ownText ? [byOwnText(ownText), ...byParts] : byParts;
 }
 
 /** @param {Element} element */

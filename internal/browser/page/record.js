@@ -43,8 +43,9 @@ function startRecording(binding) {
   const listen = (root, type, note) => {
     const listener = (/** @type {Event} */ event) => {
       const [target] = event.composedPath();
-      const opensChooser = type === "click" && target instanceof HTMLInputElement && target.type === "file";
-      if (!(event.isTrusted || opensChooser) || !(target instanceof Element) || recording.heard.has(event)) return;
+      // Pages open the chooser from a button of their own, and hand dropped files to an input.
+      const isForUpload = target instanceof HTMLInputElement && target.files && (type === "click" || target.files.length > 0);
+      if (!(event.isTrusted || isForUpload) || !(target instanceof Element) || recording.heard.has(event)) return;
       recording.heard.add(event);
       // A change does not leave its shadow root.
       for (const tree of event.composedPath()) if (tree instanceof ShadowRoot) listenForChanges(tree);
@@ -77,18 +78,12 @@ function startRecording(binding) {
   return handle;
 }
 
-/** @param {Element} element */
-function isTextField(element) {
-  if (element instanceof HTMLInputElement) return TEXT_INPUT_TYPES.includes(element.type) || PICKER_EXAMPLES.has(element.type);
-  return element instanceof HTMLTextAreaElement || isRichText(element);
-}
-
 /**
  * @param {Recording} recording
  * @param {Element} field
  */
 function namedField(recording, field) {
-  const named = recording.fields.get(field) ?? { control: String(Math.random()), element: nameElement(startNaming(false), field) };
+  const named = recording.fields.get(field) ?? { control: String(Math.random()), element: nameElement(startNaming(), field) };
   recording.fields.set(field, named);
   if (fitsCss(field, "input[type=password], [autocomplete*=password i]") || isDisguised(getComputedStyle(field))) recording.passwords.add(field);
   return named;
@@ -100,7 +95,7 @@ function namedField(recording, field) {
  */
 function noteFocus(recording, target) {
   const known = recording.fields.get(target);
-  if (known) known.element = nameElement(startNaming(false), target);
+  if (known) known.element = nameElement(startNaming(), target);
   else if (isTextField(target) || target instanceof HTMLSelectElement) namedField(recording, target);
 }
 
@@ -110,7 +105,7 @@ function noteFocus(recording, target) {
  */
 function sendClick(recording, element) {
   recording.clickedAt = performance.now();
-  recording.send({ kind: "click", element: nameElement(startNaming(false), element) });
+  recording.send({ kind: "click", element: nameElement(startNaming(), element) });
 }
 
 /**

@@ -1,0 +1,158 @@
+package live
+
+import (
+	"context"
+	"slices"
+
+	"github.com/flow-lsp/flow-lsp/grammar/ast"
+	"github.com/flow-lsp/flow-lsp/internal/control"
+)
+
+func hasBody(node ast.Node) (has bool) {
+	_, isFlow := node.(*ast.Flow)
+	ast.Children(node, func(child ast.Node) {
+		_, isBlock := child.(*ast.Block)
+		has = has || isBlock && !isFlow
+	})
+	return has
+}
+
+// Blocks are the `in` blocks, and the running and branches directly in them.
+func (f *flow) Blocks() (starts []int) {
+	for _, in := range all[*ast.In](f.File) {
+		starts = append(starts, in.Start)
+		for _, stmt := range in.Body.Stmts {
+			switch stmt.(type) {
+			case *ast.If, *ast.For, *ast.While:
+				starts = append(starts, stmt.Range().Start)
+			}
+		}
+	}
+	return starts
+}
+
+func (f *flow) Only(offset int) (control.Hooks, bool) {
+	for _, node := range slices.Backward(f.around(offset)) {
+		if hasBody(node) {
+			narrow := func(body *ast.Block) *ast.Block {
+				return (&narrowing{block: node.Range(), needs: map[string]bool{}}).within(body)
+			}
+			return control.Hooks{Live: control.Live{InPlace: true, Narrow: narrow}}, true
+		}
+	}
+	return control.Hooks{}, false
+}
+
+// narrowing cuts a flow down to one block, the `in` around it, and the statements that give it its variables.
+type narrowing struct {
+	block ast.Span
+	// needs has the locals that what is kept so far reads, and its keys of the store as "store.KEY".
+	needs map[string]bool
+}
+
+// within works backwards, since a statement is needed only by those after it.
+func (n *narrowing) within(body *ast.Block) *ast.Block {
+	var kept []ast.Stmt
+	for _, stmt := range slices.Backward(body.Stmts) {
+		switch span := stmt.Range(); {
+		case span == n.block:
+			kept = append(kept, n.keep(stmt))
+		case span.Contains(n.block):
+			kept = append(kept, n.around(stmt)...)
+		case span.End <= n.block.Start && n.isNeeded(stmt):
+			kept = append(kept, n.sources(stmt))
+		}
+	}
+	slices.Reverse(kept)
+	return &ast.Block{Span: body.Span, Stmts: kept}
+}
+
+// around returns what stands in for a statement that holds the block, last first. Conditions are taken to hold.
+func (n *narrowing) around(stmt ast.Node) (kept []ast.Stmt) {
+	if stmt.Range() == n.block {
+		return []ast.Stmt{n.keep(stmt.(ast.Stmt))}
+	}
+	ast.Children(stmt, func(child ast.Node) {
+		if !child.Range().Contains(n.block) {
+			return
+		}
+		body, isBlock := child.(*ast.Block)
+		if !isBlock {
+			kept = n.around(child) // an `else if`
+			return
+		}
+		body = n.within(body)
+		in, isIn := stmt.(*ast.In)
+		loop, isFor := stmt.(*ast.For)
+		switch {
+		case isIn:
+			kept = []ast.Stmt{&ast.In{Span: in.Span, Platform: in.Platform, Body: body}}
+		case isFor && n.needs[loop.Item.Name]:
+			kept = []ast.Stmt{n.keep(&ast.For{Span: loop.Span, Item: loop.Item, List: loop.List, Body: body})}
+		default:
+			kept = body.Stmts
+			slices.Reverse(kept)
+		}
+	})
+	return kept
+}
+
+// sources returns an earlier statement without its actions: the block starts from the page as it is.
+func (n *narrowing) sources(stmt ast.Stmt) ast.Stmt {
+	in, isIn := stmt.(*ast.In)
+	if isIn {
+		return &ast.In{Span: in.Span, Platform: in.Platform, Body: n.within(in.Body)}
+	}
+	return n.keep(stmt)
+}
+
+func (n *narrowing) keep(stmt ast.Stmt) ast.Stmt {
+	ast.Inspect(stmt, func(node ast.Node) bool {
+		switch node := node.(type) {
+		case *ast.Field:
+			if from, ok := node.X.(*ast.Variable); ok && from.Name == "store" {
+				n.needs["store."+node.Name.Text] = true
+			}
+		case *ast.Variable:
+			n.needs[node.Name] = true
+		}
+		return true
+	})
+	return stmt
+}
+
+// isNeeded reports whether a statement sets something that is needed. One that also acts on the page is never run again.
+func (n *narrowing) isNeeded(stmt ast.Stmt) bool {
+	if _, isIn := stmt.(*ast.In); !isIn && len(all[*ast.Action](stmt)) > 0 {
+		return false
+	}
+	return slices.ContainsFunc(all[*ast.Store](stmt), func(store *ast.Store) bool { return n.needs["store."+store.Key.Text] }) ||
+		slices.ContainsFunc(all[*ast.Assign](stmt), func(assign *ast.Assign) bool {
+			target, ok := assign.Target.(*ast.Variable)
+			return ok && n.needs[target.Name]
+		})
+}
+
+func (f *flow) Until(offset int) control.Hooks {
+	path := f.around(offset)
+	_, body := innermost[*ast.Block](path)
+	if body >= 0 && body+1 < len(path) {
+		offset = path[body+1].Range().Start
+	}
+	return stopAt(offset)
+}
+
+// stopAt ends a run at the first step that starts at an offset or later, or that a loop comes back to from before it.
+func stopAt(offset int) control.Hooks {
+	var running []control.Step
+	last := -1
+	return control.Hooks{BeforeStep: func(_ context.Context, step control.Step) error {
+		running = running[:min(len(running), step.Depth)]
+		isPassOver := step.Whole.Start <= last && len(running) > 0 && running[len(running)-1].Whole.Touches(offset)
+		if step.Whole.Start >= offset || isPassOver {
+			return control.ErrStop
+		}
+		running, last = append(running, step), step.Whole.Start
+		return nil
+	}}
+}

@@ -1,0 +1,61 @@
+package lsp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"go.lsp.dev/protocol"
+
+	"github.com/flow-lsp/flow-lsp/internal/browser"
+	"github.com/flow-lsp/flow-lsp/internal/live"
+	"github.com/flow-lsp/flow-lsp/internal/project"
+	"github.com/flow-lsp/flow-lsp/internal/source"
+)
+
+type recordResult struct {
+	Steps int `json:"steps"`
+}
+
+func (s *server) record(request context.Context, o order) (any, error) {
+	if o.snap.kind != project.KindFlow {
+		return nil, errors.New("the recorder writes only flows; record into a .flow file")
+	}
+	return s.onPage(request, o, recording, "Recording", func(t *task, page *browser.Page, platform string) (any, error) {
+		around := o.snap.project()
+		transcript := &live.Transcript{Platform: platform}
+		// What was recorded is written even after the task is stopped.
+		write := func(steps []string, isLast bool) bool {
+			isMade := s.editLatest(s.lifetime, o.snap, func(now *snapshot) source.Edit {
+				transcript.Cursor = shifted(o.cursor(), source.Diff(o.snap.text, now.text))
+				return transcript.Edit(now.text, steps, isLast)
+			})
+			if isMade {
+				transcript.Wrote(steps)
+			}
+			return isMade
+		}
+		secrets := live.ReadSecrets(t.ctx, around, platform, s.givenSecret, &s.stage.Secrets)
+		// After one refusal only the last edit is tried: an editor that is slow to tell of edits would get each twice.
+		isTaking := true
+		recorded := live.Record(t.ctx, page, secrets, filepath.Dir(o.snap.path), func() {
+			isTaking = write(nil, false)
+			t.progress.report("use the site in the browser; stop here, or close the browser")
+		}, func(now live.Recording) {
+			isTaking = isTaking && write(now.Steps, false)
+		})
+		s.stage.Rest(recorded.Typed)
+		if !write(recorded.Steps, true) && len(recorded.Steps) > 0 {
+			path, err := live.Rescue(around.Dir, live.AsFlow(platform, recorded.Steps))
+			if err != nil {
+				return nil, fmt.Errorf("the recording could not be written (%w), so here it is:\n%s", err, live.AsFlow(platform, recorded.Steps))
+			}
+			recorded.Advice = append(recorded.Advice, "The editor did not take all of the recording, so it was saved as "+path+".")
+		}
+		for _, advice := range recorded.Advice {
+			s.notify(protocol.MethodWindowShowMessage, &protocol.ShowMessageParams{Type: protocol.MessageTypeWarning, Message: advice})
+		}
+		return &recordResult{len(recorded.Steps)}, nil
+	})
+}
