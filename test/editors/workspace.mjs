@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { cpSync, mkdtempSync, renameSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
@@ -11,6 +12,10 @@ export const environment = {
   PATH: [path.join(repository, "bin"), path.join(repository, ".tools/bin"), process.env.PATH].join(path.delimiter),
 };
 
+export function chromiumPath() {
+  return execFileSync("which", ["chromium"], { env: environment, encoding: "utf8" }).trim();
+}
+
 /** A new folder, removed when the tests end. */
 export function temporaryFolder() {
   const folder = mkdtempSync(path.join(tmpdir(), "flow-editor-"));
@@ -22,7 +27,7 @@ export function temporaryFolder() {
 export function exampleWorkspace() {
   const workspace = path.join(temporaryFolder(), "billing");
   const wanted = (file) => ![".flow", ".env"].includes(path.basename(file));
-  cpSync(path.join(repository, "examples"), workspace, { recursive: true, filter: wanted });
+  cpSync(path.join(repository, "examples"), workspace, { recursive: true, filter: wanted, dereference: true });
   renameSync(path.join(workspace, ".env.example"), path.join(workspace, ".env"));
   return workspace;
 }

@@ -3,7 +3,7 @@ import { DidChangeConfigurationNotification, ExecuteCommandRequest, State, type 
 import { newClient, type ClientParts } from "./client";
 import { notify } from "./notify";
 import { runProgram, startFailure } from "./program";
-import { inputRequest, statusNotification, stepNotification, type CurrentStep, type Status } from "./protocol";
+import { inputRequest, statusNotification, stepNotification, type CurrentStep, type Question, type Status } from "./protocol";
 import type { Questions } from "./questions";
 import { browserSettings, openSetting, section, serverProgram } from "./settings";
 
@@ -98,7 +98,7 @@ export class Server {
       executeCommand: this.executeCommand,
       giveUp: () => this.fail(`${program} keeps crashing, and was not started again. The log says why.`),
     });
-    client.onRequest(inputRequest, (question, cancellation) => this.questions.answer(question, cancellation));
+    client.onRequest(inputRequest, (question, withdrawn) => this.answer(question, withdrawn));
     client.onNotification(stepNotification, (step) => this.stepped.fire(step));
     client.onNotification(statusNotification, (status) => this.setStatus(status));
     client.onDidChangeState(({ newState }) => {
@@ -106,6 +106,18 @@ export class Server {
       if (newState === State.Running) this.started.fire();
     });
     return client;
+  }
+
+  /** The question is taken away when its run is stopped, or the server ends. */
+  private async answer(question: Question, withdrawn: vscode.CancellationToken): Promise<string | null> {
+    const cancellation = new vscode.CancellationTokenSource();
+    const watching = vscode.Disposable.from(
+      withdrawn.onCancellationRequested(() => cancellation.cancel()),
+      this.onDidChange(() => {
+        if (this.status.tasks.length === 0) cancellation.cancel();
+      }),
+    );
+    return this.questions.answer(question, cancellation.token).finally(() => void watching.dispose());
   }
 
   private setStatus(status: Status): void {

@@ -1,0 +1,57 @@
+import assert from "node:assert/strict";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { after, afterEach, before, test } from "node:test";
+import { startCodeServer } from "../codeServer.mjs";
+import { exampleWorkspace } from "../workspace.mjs";
+
+export default function () {
+  const workspace = exampleWorkspace();
+  let codeServer, window;
+  before(async () => {
+    mkdirSync(path.join(workspace, ".vscode"));
+    const own = path.join(workspace, "its-own-program");
+    writeFileSync(own, `#!/bin/sh\ntouch "$0.ran"\n`, { mode: 0o755 });
+    writeFileSync(path.join(workspace, ".vscode/settings.json"), JSON.stringify({ "flow-lsp.serverPath": own, "flow-lsp.browserPath": own }));
+    codeServer = await startCodeServer({ trusted: false });
+    window = await codeServer.open(workspace);
+  });
+  afterEach((t) => window?.screenshot(t.name));
+  after(() => codeServer?.stop());
+
+  test("checks with the user's own program, and runs nothing", async () => {
+    await window.open("mistakes.flow");
+    await window.editor("mistakes.flow").locator(".squiggly-error").first().waitFor();
+    await window.open("invoices.flow");
+    const titles = ["Run to Here", "Pick Element", "Record New Flow", "Open Browser", "Debug Flow"];
+    for (const attempt of [() => window.lens("Run flow").click(), ...titles.map((title) => () => window.command(`Flow: ${title}`))]) {
+      await attempt();
+      await window.notification("only in a trusted workspace").waitFor();
+      await window.clearNotifications();
+    }
+
+    // For these two, VS Code asks for trust before the extension hears of them.
+    for (const attempt of [() => window.keyboard.press("F5"), () => window.command("Test: Run All Tests")]) {
+      await attempt();
+      await window.page.locator(".monaco-dialog-box", { hasText: "trust" }).getByRole("button", { name: "Cancel" }).click();
+    }
+    for (const file of [".flow", "its-own-program.ran", "recorded.flow"]) assert.ok(!existsSync(path.join(workspace, file)), file);
+  });
+
+  test("once trusted, says that there is no display, and offers to run without one", { skip: process.platform !== "linux" }, async () => {
+    window.configure({ "editor.lineNumbers": "off" });
+    await window.open("invoices.flow");
+    await window.editor("invoices.flow").locator(".line-numbers").first().waitFor({ state: "detached" });
+    await window.status(/^\s*Flow\s*$/).click();
+    await window.page.getByRole("button", { name: /^Trust/ }).first().click();
+    await window.status("Restricted Mode").waitFor({ state: "hidden" });
+    await window.keyboard.press("Escape");
+    await window.open("invoices.flow");
+    await window.lens("Run headed").click();
+    const refusal = window.notification("display");
+    await refusal.waitFor();
+    await window.screenshot("no display");
+    await refusal.getByRole("button", { name: "Run Without a Window" }).click();
+    await window.notification("invoices.flow passed").waitFor();
+  });
+}
