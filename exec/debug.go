@@ -14,8 +14,9 @@ import (
 
 // debugging is what a run with a debugger keeps.
 type debugging struct {
-	// caller is the context that Run was given. It outlives a failure that ends the steps' own.
-	caller context.Context
+	// life ends with the context that Run was given, or with the browser. It outlives a failure that ends the steps' own.
+	life       context.Context
+	isWatching bool
 	// held is the time spent in the debugger, which counts against no timeout.
 	held time.Duration
 	// inConsole is true while the debugger evaluates. Its statements are no steps of the run.
@@ -53,6 +54,7 @@ func (r *run) debugBefore(ctx context.Context, step control.Step) error {
 		return nil
 	}
 	defer r.holding()()
+	r.watchWindows()
 	r.hooks.Debugger.Before(ctx, step, inspector{r, step})
 	return context.Cause(ctx)
 }
@@ -60,25 +62,29 @@ func (r *run) debugBefore(ctx context.Context, step control.Step) error {
 // debugFailure shows a failure to the debugger, for as long as the browser lives.
 func (r *run) debugFailure(step control.Step, where *placed) {
 	failure, known := errors.AsType[*fault.Error](where)
-	if r.hooks.Debugger == nil || !known || failure.Code == fault.BrowserClosed {
+	if r.hooks.Debugger == nil || !known || failure.Code == fault.BrowserClosed || failure.Code == fault.BrowserNotFound {
 		return
 	}
 	where.debugged = true
 	defer r.holding()()
-	ctx, cancel := context.WithCancel(r.debug.caller)
-	defer cancel()
-	if r.browser != nil {
-		go func() {
-			if session, err := r.browser.await(ctx); err == nil {
-				select {
-				case <-session.Done():
-					cancel()
-				case <-ctx.Done():
-				}
-			}
-		}()
+	r.watchWindows()
+	r.hooks.Debugger.Failed(r.debug.life, step, where.span, r.maskedFailure(failure), inspector{r, step})
+}
+
+// watchWindows ends the run when a person closes the last window. While it is held, no step would notice.
+func (r *run) watchWindows() {
+	if r.page == nil || r.debug.isWatching {
+		return
 	}
-	r.hooks.Debugger.Failed(ctx, step, where.span, r.maskedFailure(failure), inspector{r, step})
+	r.debug.isWatching = true
+	life, end := context.WithCancel(r.debug.life)
+	r.debug.life = life
+	go func() {
+		defer end()
+		if r.browser.session.AwaitDeserted(life); life.Err() == nil {
+			r.abort(fault.New(fault.BrowserClosed, "the browser was closed"))
+		}
+	}()
 }
 
 func (r *run) holding() (release func()) {
@@ -108,7 +114,7 @@ func (i inspector) Name(step control.Step) string {
 }
 
 func (i inspector) Scopes() []control.Scope {
-	scopes := i.program.(inspectable).variables()
+	scopes := i.program.variables()
 	if i.page != nil {
 		scopes = append(scopes, control.Scope{Name: "Page", Variables: []control.Variable{{Name: "url", Value: i.page.URL()}}})
 	}
@@ -119,7 +125,7 @@ func (i inspector) Evaluate(ctx context.Context, text string, purpose control.Pu
 	i.debug.inConsole = true
 	defer func() { i.debug.inConsole = false }()
 	err = guarded(func() (err error) {
-		v, err = i.program.(inspectable).evaluate(ctx, i.at, text, purpose)
+		v, err = i.program.evaluate(ctx, i.at, text, purpose)
 		return err
 	})
 	if err != nil {

@@ -61,6 +61,7 @@ type program interface {
 	answerDialog(dialog browser.Dialog) browser.Answer
 	// stored is what the run has gathered so far.
 	stored() *value.Object
+	inspectable
 }
 
 // Run checks a flow or a runbook and, if it has no errors, runs it until it ends or ctx does. Whatever
@@ -77,7 +78,7 @@ func Run(ctx context.Context, request Request, listen func(Event)) *Report {
 		clock:   clock.Clock{Pinned: request.Now},
 		abort:   abort,
 		hooks:   control.From(ctx),
-		debug:   debugging{caller: ctx},
+		debug:   debugging{life: ctx},
 	}
 	r.events = newStream(listen, abort)
 

@@ -10,8 +10,11 @@ import (
 	"github.com/flow-lsp/flow-lsp/internal/source"
 )
 
-// maxExposedFrames is the most documents that are searched for one picture.
-const maxExposedFrames = 100
+// A frame is covered whole if it is one too many, or does not answer in time.
+const (
+	maxExposedFrames = 50
+	framePatience    = time.Second
+)
 
 // errUnsteady means that the page changed under a picture, so that a secret may be anywhere in it.
 var errUnsteady = errors.New("the page changed while its picture was taken")
@@ -30,11 +33,14 @@ type exposure struct {
 	// documents start with the tab's own, whose size is viewport.
 	documents []exposedDocument
 	viewport  rectangle
+	// owners release the elements of the frames.
+	owners []func()
 }
 
 type exposedDocument struct {
 	*scope
-	// placed is how it lay in the tab at the start.
+	// index is that of its frame among the parent's, and placed is how it lay in the tab at the start.
+	index  int
 	placed transform
 }
 
@@ -46,11 +52,7 @@ type secretPart struct {
 }
 
 // begin searches a document, and those in its frames.
-func (e *exposure) begin(ctx context.Context, in *scope) error {
-	e.documents = append(e.documents, exposedDocument{scope: in})
-	if len(e.documents) > maxExposedFrames {
-		return errUnsteady
-	}
+func (e *exposure) begin(ctx context.Context, in *scope, index int) error {
 	survey, err := call[struct {
 		Texts  []string `json:"texts"`
 		Frames int      `json:"frames"`
@@ -70,28 +72,34 @@ func (e *exposure) begin(ctx context.Context, in *scope) error {
 	if _, err := call[any](ctx, in.world(), "followSecrets", parts); err != nil {
 		return err
 	}
-	if e.documents[len(e.documents)-1].placed, err = placementOf(ctx, in); err != nil {
+	placed, err := placementOf(ctx, in)
+	if err != nil {
 		return err
 	}
+	e.documents = append(e.documents, exposedDocument{in, index, placed})
 	for i := range survey.Frames {
-		if err := e.beginFrame(ctx, in, i); err != nil {
-			return err
+		if len(e.documents) > maxExposedFrames || e.beginFrame(ctx, in, i) != nil {
+			if _, err := call[any](ctx, in.world(), "coverFrame", i); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
 }
 
 func (e *exposure) beginFrame(ctx context.Context, parent *scope, index int) error {
+	ctx, cancel := context.WithTimeout(ctx, framePatience)
+	defer cancel()
 	owner, err := parent.world().element(ctx, "exposedFrame", index)
 	if owner == "" {
 		return errors.Join(err, errUnsteady)
 	}
+	e.owners = append(e.owners, func() { parent.world().release(owner) })
 	child, err := e.page.worldIn(ctx, parent, owner)
 	if child == nil {
-		parent.world().release(owner)
 		return err
 	}
-	return e.begin(ctx, &scope{parent.tab, append(slices.Clip(parent.worlds), child), append(slices.Clip(parent.owners), owner)})
+	return e.begin(ctx, &scope{parent.tab, append(slices.Clip(parent.worlds), child), append(slices.Clip(parent.owners), owner)}, index)
 }
 
 func placementOf(ctx context.Context, in *scope) (transform, error) {
@@ -104,37 +112,46 @@ func placementOf(ctx context.Context, in *scope) (transform, error) {
 
 // end returns the parts of the viewport to cover.
 func (e *exposure) end(ctx context.Context) (covers []rectangle, err error) {
-	for _, document := range e.documents {
-		late, err := call[[]string](ctx, document.world(), "endExposure")
+	for _, document := range slices.Backward(e.documents) {
+		boxes, err := e.boxesIn(ctx, document.scope)
+		if depth := len(document.owners); err != nil && depth > 0 {
+			_, err = call[any](ctx, document.worlds[depth-1], "coverFrame", document.index)
+		}
 		if err != nil {
 			return nil, err
 		}
-		parts := e.partsOf(late)
-		boxes, err := call[*[]rectangle](ctx, document.world(), "secretBoxes", parts)
-		if err != nil {
-			return nil, err
-		}
-		if boxes == nil || len(parts) > 0 && !e.rough {
-			return nil, errUnsteady
-		}
-		if len(*boxes) == 0 {
+		if len(boxes) == 0 {
 			continue
 		}
 		if placed, err := placementOf(ctx, document.scope); err != nil || placed != document.placed {
 			return nil, errors.Join(err, errUnsteady)
 		}
-		for _, box := range *boxes {
+		for _, box := range boxes {
 			covers = append(covers, document.placed.bounds(box))
 		}
 	}
 	return covers, nil
 }
 
+func (e *exposure) boxesIn(ctx context.Context, in *scope) ([]rectangle, error) {
+	late, err := call[[]string](ctx, in.world(), "endExposure")
+	if err != nil {
+		return nil, err
+	}
+	parts := e.partsOf(late)
+	boxes, err := call[*[]rectangle](ctx, in.world(), "secretBoxes", parts)
+	switch {
+	case err != nil:
+		return nil, err
+	case boxes == nil, len(parts) > 0 && !e.rough:
+		return nil, errUnsteady
+	}
+	return *boxes, nil
+}
+
 func (e *exposure) release() {
-	for _, document := range e.documents {
-		if last := len(document.owners) - 1; last >= 0 {
-			document.worlds[last].release(document.owners[last])
-		}
+	for _, release := range e.owners {
+		release()
 	}
 }
 

@@ -3,6 +3,7 @@ package browser
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"image"
 	"net/http"
 	"slices"
@@ -51,6 +52,7 @@ func TestPicturesCoverSecrets(t *testing.T) {
 		"fields":                {html: `<input value="` + secret + `"><textarea>` + secret + `</textarea><select><option>` + secret + `</select><input placeholder="` + secret + `"><input type=password value=other>`},
 		"a shadow root":         {html: `<div><template shadowrootmode=open><p>` + secret + `</template></div>`},
 		"frames":                {html: `<iframe src="/in" width=400></iframe><iframe src="%OTHER%/in" style="width:400px;margin:40px;scale:1.3"></iframe>`},
+		"a sandbox":             {html: `<iframe sandbox src="/in" width=400></iframe>`},
 		"scrolled":              {html: `<div style="height:2000px"></div><p><b class="plain">Orders</b> ` + secret + `<script>scrollTo(0, 3000)</script>`},
 		"cut short":             {html: `<input id=first maxlength=5>`, typed: secret},
 		"spread over boxes":     {html: strings.Replace(strings.Repeat(spill, 3), "<input", "<input id=first", 1) + `<input>`, typed: secret},
@@ -60,11 +62,10 @@ func TestPicturesCoverSecrets(t *testing.T) {
 			v := visitSite(t, routes{"/": inked + each.html, "/in": inked + secret})
 			if each.typed != "" {
 				v.must(v.Fill(v.ctx, css("#first"), each.typed, FillOptions{Typing: true}, ample))
-			} else if name == "frames" {
-				for _, frame := range []string{"f0", "f1"} {
-					_, err := v.Read(v.ctx, css("b", frame), ReadOptions{}, ample)
-					v.must(err)
-				}
+			}
+			for i := range strings.Count(each.html, "<iframe") {
+				_, err := v.Read(v.ctx, css("b", fmt.Sprint("f", i)), ReadOptions{}, ample)
+				v.must(err)
 			}
 			picture, err := v.Picture(v.ctx, true, findSecrets())
 			v.must(err)
@@ -92,6 +93,21 @@ func TestAGlimpseIsGivenUpIfASecretPassesThroughIt(t *testing.T) {
 	picture, _, err := v.Glimpse(v.ctx, findSecrets(), func() { v.must(v.Click(v.ctx, css("#flash"), ample)) })
 	if err == nil {
 		t.Errorf("got a picture with the covers %v", picture.covers)
+	}
+}
+
+func TestAFrameThatIsStuckIsCoveredWhole(t *testing.T) {
+	stuck := make(chan struct{})
+	v := visitSite(t, routes{
+		"/":      `<iframe src="%OTHER%/in" style="width:400px;height:300px;border:0"></iframe>`,
+		"/in":    `<script>const request = new XMLHttpRequest(); onload = () => setTimeout(() => { request.open("GET", "/never", false); request.send() })</script>`,
+		"/never": func(w http.ResponseWriter, r *http.Request) { close(stuck); neverAnswer(w, r) },
+	})
+	<-stuck
+	picture, err := v.Picture(v.ctx, true, findSecrets())
+	v.must(err)
+	if want := (rectangle{8, 8, 400, 300}); len(picture.covers) != 1 || picture.covers[0] != want {
+		t.Errorf("the covers are %v, want %v", picture.covers, want)
 	}
 }
 

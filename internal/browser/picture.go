@@ -136,7 +136,7 @@ func (e *exposure) take(ctx context.Context, t *tab, shoot func(top *world) ([]b
 		return nil, err
 	}
 	defer e.release()
-	if err := e.begin(ctx, &scope{tab: t, worlds: []*world{top}}); err != nil {
+	if err := e.begin(ctx, &scope{tab: t, worlds: []*world{top}}, 0); err != nil {
 		return nil, err
 	}
 	picture := &Picture{viewport: e.viewport}

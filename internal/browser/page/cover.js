@@ -33,6 +33,8 @@ const FRAME_OWNERS = "iframe, frame, object, embed";
 function coverFunctions() {
   return {
     beginExposure,
+    /** @param {number} index */
+    coverFrame: (index) => exposure?.secrets.push(exposure.frames[index]),
     endExposure,
     /** @param {number} index */
     exposedFrame: (index) => exposure?.frames[index],
@@ -101,11 +103,14 @@ function beginExposure() {
   const trees = treesUnder(document);
   const fields = new Map(fieldsIn(trees).map((field) => [field, shownValue(field)]));
   const pieces = textPieces(trees).concat([...fields].map(([node, text]) => ({ node, text })));
-  const frames = selectNatively(trees, FRAME_OWNERS).filter((frame) => hasArea(frame.getBoundingClientRect()));
+  const owners = selectNatively(trees, FRAME_OWNERS);
+  const frames = owners.filter((owner) => isInViewport(owner.getBoundingClientRect()));
+  // A frame that is not searched is covered, should it come into sight.
+  const secrets = owners.filter((owner) => !frames.includes(owner));
   const observer = new MutationObserver(noteLateText);
   for (const tree of trees) observer.observe(tree, { subtree: true, childList: true, characterData: true });
   addEventListener("scroll", noteScroll, true);
-  exposure = { pieces, late: [], fields, frames, secrets: [], boxes: new Map(), observer, scrolled: false, framed: false };
+  exposure = { pieces, late: [], fields, frames, secrets, boxes: new Map(), observer, scrolled: false, framed: false };
   // Go may give up on a picture without a word.
   const begun = exposure;
   setTimeout(() => {
@@ -139,7 +144,7 @@ function noteLateText(records) {
 function followSecrets(parts) {
   const followed = exposure;
   if (!followed) return;
-  followed.secrets = parts.map(({ piece, start, end }) => {
+  const found = parts.map(({ piece, start, end }) => {
     const { node, text } = followed.pieces[piece];
     if (node instanceof Element) return node;
     const range = rangeOver(node);
@@ -149,6 +154,7 @@ function followSecrets(parts) {
     }
     return range;
   });
+  followed.secrets = followed.secrets.concat(found);
   const follow = () => {
     if (exposure !== followed) return;
     measureSecrets(followed);

@@ -1,0 +1,209 @@
+package dap
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	protocol "github.com/google/go-dap"
+
+	"github.com/flow-lsp/flow-lsp/exec"
+	"github.com/flow-lsp/flow-lsp/internal/browser"
+	"github.com/flow-lsp/flow-lsp/internal/clock"
+	"github.com/flow-lsp/flow-lsp/internal/control"
+	"github.com/flow-lsp/flow-lsp/internal/live"
+	"github.com/flow-lsp/flow-lsp/internal/progress"
+	"github.com/flow-lsp/flow-lsp/internal/project"
+	"github.com/flow-lsp/flow-lsp/internal/value"
+)
+
+// launchArguments are listed in docs/debugging.md.
+type launchArguments struct {
+	Program string `json:"program"`
+	// Params is an object, or the path of a file that holds one.
+	Params       json.RawMessage   `json:"params"`
+	Metadata     map[string]string `json:"metadata"`
+	Headed       *bool             `json:"headed"`
+	StopOnEntry  bool              `json:"stopOnEntry"`
+	NoDebug      bool              `json:"noDebug"`
+	Config       string            `json:"config"`
+	Browser      string            `json:"browser"`
+	Session      string            `json:"session"`
+	SlowMo       uint32            `json:"slowMo"`
+	Now          string            `json:"now"`
+	Model        string            `json:"model"`
+	Trace        string            `json:"trace"`
+	Out          string            `json:"out"`
+	Secrets      string            `json:"secrets"`
+	Context      string            `json:"context"`
+	StepDelay    *uint32           `json:"stepDelay"`
+	Cwd          string            `json:"cwd"`
+	Env          map[string]string `json:"env"`
+	Yes          bool              `json:"yes"`
+	AnswersInput bool              `json:"answersInput"`
+}
+
+// launch is what is to be run.
+type launch struct {
+	launchArguments
+	request exec.Request
+	file    *file
+}
+
+func (s *session) prepareLaunch(_ *request, arguments launchArguments) (any, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.launch != nil {
+		return nil, errors.New("this adapter has a run already; start another for the next")
+	}
+	if arguments.Program == "" {
+		return nil, errors.New("`program` must name the flow or the runbook to run")
+	}
+	request, err := arguments.request()
+	if err != nil {
+		return nil, err
+	}
+	program, err := s.open(request.Path)
+	if err != nil {
+		return nil, err
+	}
+	for name, text := range arguments.Env {
+		if err := os.Setenv(name, text); err != nil {
+			return nil, fmt.Errorf("`env` cannot set %q: %w", name, err)
+		}
+	}
+	request.Text, request.Config = &program.text, cmp.Or(request.Config, s.config)
+	s.launch = &launch{arguments, request, program}
+	if arguments.StopOnEntry {
+		s.stepping = stepping{mode: entering}
+	}
+	return nil, nil
+}
+
+func (a launchArguments) request() (request exec.Request, err error) {
+	request = exec.Request{
+		Path: a.path(a.Program), Config: a.path(a.Config), OutDir: a.path(a.Out), SecretsFile: a.path(a.Secrets), ContextFile: a.path(a.Context),
+		Metadata: a.Metadata, Headed: a.Headed == nil || *a.Headed, Browser: a.Browser, Session: a.Session,
+		SlowMo: time.Duration(a.SlowMo) * time.Millisecond, Model: a.Model, Trace: a.Trace,
+	}
+	if a.StepDelay != nil {
+		request.StepDelay = new(time.Duration(*a.StepDelay) * time.Millisecond)
+	}
+	var paramsFile string
+	if a.Params != nil && json.Unmarshal(a.Params, &paramsFile) != nil {
+		request.Params = a.Params
+	} else if paramsFile != "" {
+		request.ParamsFile = a.path(paramsFile)
+	} else {
+		request.ParamsFile = live.ParamsFile(request.Path)
+	}
+	if a.Now != "" {
+		if request.Now, err = clock.Parse(a.Now); err != nil {
+			return request, fmt.Errorf("`now`: %w", err)
+		}
+	}
+	return request, nil
+}
+
+// path makes one absolute, starting from `cwd`.
+func (a launchArguments) path(given string) string {
+	if given == "" || filepath.IsAbs(given) {
+		return given
+	}
+	return project.Absolute(filepath.Join(a.Cwd, given))
+}
+
+// startWhenReady waits for both the launch and the breakpoints, which come in either order.
+func (s *session) startWhenReady() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.launch != nil && (s.configured || s.launch.NoDebug) && !s.started {
+		s.started = true
+		s.running.Go(s.run)
+	}
+}
+
+func (s *session) run() {
+	request := s.launch.request
+	if request.Headed && !browser.CanShow(nil) {
+		request.Headed = false
+		s.say("console", "There is no display, so the browser runs without a window.\n")
+	}
+	hooks := control.Hooks{Debugger: s}
+	s.askThrough(&request, &hooks)
+	if err := s.completeParams(&request); err != nil {
+		s.say("console", "Not run: "+err.Error()+".\n")
+		s.end() // so that the report says cancelled
+	}
+	printer := progress.New(console{s.wire})
+	report := *exec.Run(control.With(s.life, hooks), request, func(event exec.Event) {
+		if erred, ok := event.(exec.PageErred); ok {
+			s.say("stderr", strings.TrimSpace("page: "+erred.Message+" "+erred.URL)+"\n")
+		}
+		printer.Show(event)
+	})
+
+	report.Result, report.Store = s.masked(report.Result), s.masked(report.Store)
+	makePathsAbsolute(&report)
+	exitCode := 1
+	if report.Status == exec.Passed {
+		exitCode = 0
+		s.say("stdout", indented(report.Result)+"\n")
+	} else if report.Refused() {
+		exitCode = 2
+	}
+	s.emit("flow/finished", map[string]any{"program": request.Path, "report": report})
+	s.emit("exited", protocol.ExitedEventBody{ExitCode: exitCode})
+	s.emit("terminated", nil)
+}
+
+// masked hides secrets in the user's data too, which a debugger is no way to get at.
+func (s *session) masked(data json.RawMessage) json.RawMessage {
+	v, err := value.Parse(data)
+	if err != nil { // It holds a number that is refused as input.
+		var plain any
+		_ = json.Unmarshal(data, &plain)
+		v, _ = value.From(plain)
+	}
+	return value.MaskedJSON(v, s.mask)
+}
+
+func makePathsAbsolute(report *exec.Report) {
+	absolute := func(paths ...*string) {
+		for _, path := range paths {
+			if *path != "" {
+				*path = project.Absolute(*path)
+			}
+		}
+	}
+	report.Artifacts = slices.Clone(report.Artifacts)
+	for i := range report.Artifacts {
+		absolute(&report.Artifacts[i].Path)
+	}
+	if report.Error != nil {
+		absolute(&report.Error.Screenshot, &report.Error.Trace)
+	}
+}
+
+func indented(data []byte) string {
+	var out bytes.Buffer
+	if len(data) > maxShown || json.Indent(&out, data, "", "  ") != nil {
+		return cut(string(data), maxShown)
+	}
+	return out.String()
+}
+
+// console is the debug console as a writer.
+type console struct{ *wire }
+
+func (c console) Write(text []byte) (int, error) {
+	c.say("stdout", string(text))
+	return len(text), nil
+}
