@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"github.com/chromedp/cdproto/input"
@@ -10,6 +11,11 @@ import (
 	"github.com/flow-lsp/flow-lsp/internal/selector"
 )
 
+type tabState struct {
+	url       string
+	documents int
+}
+
 // Navigate loads url in the page's tab.
 func (p *Page) Navigate(ctx context.Context, url string) error {
 	return p.session.do(ctx, func(ctx context.Context) error {
@@ -17,7 +23,13 @@ func (p *Page) Navigate(ctx context.Context, url string) error {
 		if err != nil {
 			return err
 		}
-		return p.navigate(ctx, t, url)
+		before := locked(p.browser, func() tabState { return tabState{t.url, t.main.documents} })
+		if err := p.navigate(ctx, t, url); err != nil || url == before.url || !strings.Contains(url, "#") {
+			return err
+		}
+		// A move within the document is announced only after the browser has answered.
+		p.browser.awaitUntil(ctx, time.Now().Add(announcedWithin), func() bool { return tabState{t.url, t.main.documents} != before })
+		return nil
 	})
 }
 

@@ -17,11 +17,11 @@ function renderedTextOf(element) {
 function drawnTextOf(node) {
   if (node instanceof Text) return node.data.replace(/\s+/g, " ");
   if (!(node instanceof Element)) return "";
-  const { display } = getComputedStyle(node);
-  if (display === "none") return "";
+  const { display, visibility } = getComputedStyle(node);
+  if (display !== "contents" && !Element.prototype.checkVisibility.call(node)) return "";
   if (node instanceof HTMLBRElement) return "\n";
   const children = node instanceof HTMLSlotElement ? node.assignedNodes({ flatten: true }) : [...(node.shadowRoot ?? node).childNodes];
-  const text = children.map(drawnTextOf).join("");
+  const text = children.map((child) => (child instanceof Text && visibility !== "visible" ? "" : drawnTextOf(child))).join("");
   return (/^(inline|contents)/.test(display) ? text : `\n${text}\n`).replace(/\s*\n\s*/g, "\n");
 }
 
