@@ -2,11 +2,13 @@ package browser
 
 import (
 	"context"
+	"slices"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/overlay"
 	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
 
 	"github.com/flow-lsp/flow-lsp/internal/browser/devtools"
 	"github.com/flow-lsp/flow-lsp/internal/fault"
@@ -79,25 +81,48 @@ func (p *Page) namePicked(ctx context.Context, pick picked, style Style) (*Eleme
 	}
 	ctx, cancel := context.WithTimeout(ctx, 2*patience)
 	defer cancel()
+	gone := fault.New(fault.WrongElement, "the element left the page before it could be named")
 	documents, _ := p.documentsOf(ctx, pick.tab)
-	for _, d := range documents {
-		if d.target != pick.in {
-			continue
-		}
-		node, err := devtools.Call(ctx, d.target, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: pick.node, ExecutionContextID: d.context})
-		if err != nil {
-			continue
-		}
-		d.keepAccessibilityTree()
-		named, _ := call[*NamedElement](ctx, d.world, "namePicked", node.Object.ObjectID, style)
-		d.release(node.Object.ObjectID)
-		if named == nil {
-			continue
-		}
-		if elements := p.elementsOf([]NamedElement{*named}, d.frames, style); len(elements) > 0 {
-			return &elements[0], nil
-		}
-		return nil, fault.New(fault.WrongElement, "that element is in a frame, and a runbook's selectors do not look into frames")
+	home := pick.frame(ctx)
+	i := slices.IndexFunc(documents, func(d document) bool { return d.frame.id == home })
+	if i < 0 {
+		return nil, gone
 	}
-	return nil, fault.New(fault.WrongElement, "the element left the page before it could be named")
+	d := documents[i]
+	node, err := devtools.Call(ctx, d.target, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: pick.node, ExecutionContextID: d.context})
+	if err != nil {
+		return nil, gone
+	}
+	defer d.release(node.Object.ObjectID)
+	d.keepAccessibilityTree()
+	named, err := call[NamedElement](ctx, d.world, "namePicked", node.Object.ObjectID, style)
+	if err != nil {
+		return nil, gone
+	}
+	if elements := p.elementsOf([]NamedElement{named}, d.frames, style); len(elements) > 0 {
+		return &elements[0], nil
+	}
+	return nil, fault.New(fault.WrongElement, "that element is in a frame, and a runbook's selectors do not look into frames")
+}
+
+// frame returns the one that holds the node, or "". It asks in the page's own world: a node that our world
+// first meets through another frame would keep that frame's prototypes.
+func (pick picked) frame(ctx context.Context) cdp.FrameID {
+	const group = "flow-lsp-pick"
+	defer devtools.Send(pick.in, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: group})
+	node, err := devtools.Call(ctx, pick.in, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: pick.node, ObjectGroup: group})
+	if err != nil {
+		return ""
+	}
+	root, err := devtools.Call(ctx, pick.in, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
+		ObjectID: node.Object.ObjectID, FunctionDeclaration: "function () { return (this.ownerDocument ?? this.element.ownerDocument).documentElement }",
+	})
+	if err != nil {
+		return ""
+	}
+	described, err := devtools.Call(ctx, pick.in, dom.DescribeNode, dom.DescribeNodeParams{ObjectID: root.Result.ObjectID})
+	if err != nil {
+		return ""
+	}
+	return described.Node.FrameID
 }

@@ -50,11 +50,10 @@ function clearHighlight() {
 /**
  * @param {Element | {element: Element}} picked An element, or its ::before or ::after.
  * @param {NamingStyle} style
- * @returns {NamedElement | null} null if it is in another document.
+ * @returns {NamedElement}
  */
 function namePicked(picked, style) {
   const element = picked instanceof Element ? picked : picked.element;
-  if (!(element instanceof Element) || builtIn(element, "ownerDocument") !== document) return null;
   // No selector sees into a closed shadow root, so its host has to do.
   const closed = drawnAncestry(element).map((at) => Node.prototype.getRootNode.call(at)).findLast((root) => root instanceof ShadowRoot && root.mode === "closed");
   const reachable = closed instanceof ShadowRoot ? closed.host : element;
