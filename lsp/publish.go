@@ -35,7 +35,7 @@ func (p *publisher) publish() {
 	open := p.workspace.openSnapshots()
 	used := map[string]*project.File{}
 	for _, snap := range open {
-		if snap.kind == project.KindFlow {
+		if p.usesSupport(snap) {
 			for _, file := range snap.project().Files() {
 				used[file.Path] = file
 			}
@@ -60,6 +60,12 @@ func (p *publisher) publish() {
 			p.publishDocument(snap)
 		}
 	}
+}
+
+// usesSupport reports whether a text is a flow or a runbook. A panic is left for its own diagnostics to report.
+func (*publisher) usesSupport(snap *snapshot) bool {
+	defer func() { _ = recover() }()
+	return !snap.kind.IsSupport() && !snap.isOtherYAML()
 }
 
 func (p *publisher) publishDocument(snap *snapshot) {

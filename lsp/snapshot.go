@@ -11,7 +11,9 @@ import (
 	"github.com/flow-lsp/flow-lsp/internal/assist"
 	"github.com/flow-lsp/flow-lsp/internal/assist/configfile"
 	"github.com/flow-lsp/flow-lsp/internal/assist/flowfile"
+	"github.com/flow-lsp/flow-lsp/internal/assist/runbookfile"
 	"github.com/flow-lsp/flow-lsp/internal/project"
+	"github.com/flow-lsp/flow-lsp/internal/runbook"
 	"github.com/flow-lsp/flow-lsp/internal/schema"
 	"github.com/flow-lsp/flow-lsp/internal/source"
 )
@@ -53,9 +55,23 @@ func (snap *snapshot) open(text string, p *parser) assist.File {
 		return flowfile.Open(snap.path, p.parse(text), snap.project())
 	case project.KindConfig:
 		return configfile.Open(snap.path, text)
+	case project.KindYAML:
+		if book := runbook.Read(snap.path, text); book != nil {
+			return runbookfile.Open(book, snap.project().Config.Rules)
+		}
+		return assist.Plain{}
 	}
 	_, findings := schema.Parse(text)
 	return assist.Plain{Found: findings}
+}
+
+// isOtherYAML reports whether the text is YAML that is no runbook, which any edit may change.
+func (snap *snapshot) isOtherYAML() bool {
+	if snap.kind != project.KindYAML {
+		return false
+	}
+	_, isRunbook := snap.file().(*runbookfile.File)
+	return !isRunbook
 }
 
 func (snap *snapshot) reopen(text string) assist.File { return snap.open(text, nil) }

@@ -20,11 +20,12 @@ func newCheckCommand(global *globals) *cobra.Command {
 	var flags checkFlags
 	cmd := &cobra.Command{
 		Use:   "check [PATH...]",
-		Short: "Find the mistakes in flows, without running anything",
-		Long: `Find the mistakes in flows, their configuration and their schemas, without running anything.
+		Short: "Find the mistakes in flows and runbooks, without running anything",
+		Long: `Find the mistakes in flows, runbooks, the configuration and schemas, without running anything.
 
 A PATH is a file, a folder (. by default), or - for standard input. In folders, what git
-ignores and what the configuration excludes is skipped. flow-lsp --check does the same.`,
+ignores and what the configuration excludes is skipped. YAML that is no runbook is left
+alone. flow-lsp --check does the same.`,
 		Example:           "  flow-lsp check\n  flow-lsp check --fix pay.flow\n  flow-lsp check --strict --format github",
 		ValidArgsFunction: completeFlows,
 		RunE:              func(cmd *cobra.Command, args []string) error { return flags.run(cmd, global, args) },

@@ -1,12 +1,15 @@
 package main
 
 import (
+	"errors"
+
 	"github.com/spf13/cobra"
 
 	"github.com/flow-lsp/flow-lsp/grammar"
 	"github.com/flow-lsp/flow-lsp/internal/check"
 	"github.com/flow-lsp/flow-lsp/internal/project"
 	"github.com/flow-lsp/flow-lsp/internal/report"
+	"github.com/flow-lsp/flow-lsp/internal/runbook"
 	"github.com/flow-lsp/flow-lsp/internal/semantics"
 )
 
@@ -28,6 +31,9 @@ func newSchemaCommand(*globals) *cobra.Command {
 			}
 			if err != nil {
 				return report.Trouble{Path: path, Err: err}
+			}
+			if runbook.IsYAML(path) {
+				return report.Trouble{Path: path, Err: errors.New("`schema` is for flows; a runbook lists its inputs under `variables`")}
 			}
 			tree := grammar.Parse(text)
 			if broken := check.SyntaxErrors(path, tree); len(broken.Findings) > 0 {

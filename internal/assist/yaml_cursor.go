@@ -3,6 +3,7 @@ package assist
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/flow-lsp/flow-lsp/internal/source"
 )
@@ -17,10 +18,14 @@ type YAMLCursor struct {
 	InValue bool
 	// Word is what is being typed.
 	Word source.Span
-	// Siblings are the keys that the mapping has already.
-	Siblings []string
+	// Siblings are the keys that the mapping has already, each with the first word of its value.
+	Siblings map[string]string
+	// InBrackets says that a `{` or a `[` is open on the line.
+	InBrackets bool
+	// Nest is what a line must start with, beyond the indentation of the cursor's, to line up with the word.
+	Nest string
 
-	inBraces, hasColon bool
+	hasColon bool
 }
 
 // yamlLine is the start of one line: `  - key:`.
@@ -49,7 +54,7 @@ func YAMLCursorAt(text string, offset int) YAMLCursor {
 		return r == '_' || r == '-' || r|0x20 >= 'a' && r|0x20 <= 'z' || r >= '0' && r <= '9'
 	}
 	start, end := source.LineStart(text, offset), source.LineEnd(text, offset)
-	at := YAMLCursor{Word: source.Span{
+	at := YAMLCursor{Siblings: map[string]string{}, Word: source.Span{
 		Start: start + len(strings.TrimRightFunc(text[start:offset], isInWord)),
 		End:   end - len(strings.TrimLeftFunc(text[offset:end], isInWord)),
 	}}
@@ -60,7 +65,10 @@ func YAMLCursorAt(text string, offset int) YAMLCursor {
 	if line.key != "" {
 		at.Path, at.InValue = append(at.Path, line.key), true
 	}
-	at.enterBrackets(line.rest)
+	if line.dash >= 0 {
+		at.Nest = strings.Repeat(" ", line.indent-line.dash)
+	}
+	at.enterBrackets(text[at.Word.Start-len(line.rest):end], len(line.rest))
 	return at
 }
 
@@ -82,7 +90,7 @@ func (at *YAMLCursor) climb(text string, start int, line yamlLine) {
 		case isParent:
 			at.Path, indent, isOwnMapping, inList = append(at.Path, above.key), above.indent, false, false
 		case isOwnMapping:
-			at.Siblings = append(at.Siblings, above.key)
+			at.Siblings[above.key] = firstWord(above.rest)
 		}
 		if above.dash >= 0 {
 			leaveItem(above.dash)
@@ -99,50 +107,63 @@ func (at *YAMLCursor) gatherBelow(text string, end, indent int) {
 		case below.indent < indent || below.dash >= 0 && below.dash < indent:
 			return
 		case below.indent == indent:
-			at.Siblings = append(at.Siblings, below.key)
+			at.Siblings[below.key] = firstWord(below.rest)
 		}
 	}
 }
 
-// enterBrackets follows the `{` and `[` that are open in the rest of the line.
-func (at *YAMLCursor) enterBrackets(rest string) {
-	type bracket struct {
-		depth  int
-		isList bool
-	}
-	var open []bracket
+func firstWord(value string) string {
+	value = strings.TrimLeft(value, ` "'`)
+	return value[:len(value)-len(strings.TrimLeftFunc(value, unicode.IsLetter))]
+}
+
+// bracket is an open `{` or `[`. key is that of the value being read, or "" before its colon.
+type bracket struct {
+	key      string
+	siblings map[string]string
+}
+
+// enterBrackets follows the `{` and `[` of a line's value, to those that are open at a cursor in it.
+func (at *YAMLCursor) enterBrackets(value string, cursor int) {
+	var open, atCursor []bracket
 	wordStart := 0
-	for i, c := range rest {
+	for i := 0; i <= len(value); i++ {
+		if i >= cursor && atCursor == nil {
+			atCursor = append([]bracket{}, open...)
+		}
+		if i == len(value) {
+			break
+		}
+		c, last := value[i], len(open)-1
+		startsWord := strings.IndexByte("\"'{[", c) >= 0 && strings.TrimSpace(value[wordStart:i]) == ""
 		switch {
-		case c == '{' || c == '[':
-			if open, at.Siblings = append(open, bracket{len(at.Path), c == '['}), nil; c == '[' {
-				at.Path = append(at.Path, YAMLItem)
-			}
-			at.InValue = c == '['
-		case len(open) == 0:
+		case startsWord && (c == '"' || c == '\''):
+			i += len(strings.SplitAfterN(value[i+1:], string(c), 2)[0])
+			continue
+		case strings.HasPrefix(value[i:], "{{"):
+			i += len(strings.SplitAfterN(value[i+1:], "}}", 2)[0])
+			continue
+		case c == '{' && (startsWord || strings.Contains(value[wordStart:i], "&")):
+			open = append(open, bracket{siblings: map[string]string{}})
+		case c == '[' && startsWord:
+			open = append(open, bracket{key: YAMLItem})
+		case last < 0:
 			continue
 		case c == '}' || c == ']':
-			at.Path, at.InValue, open = at.Path[:open[len(open)-1].depth], true, open[:len(open)-1]
-		case c == ',' && !open[len(open)-1].isList:
-			at.Path, at.InValue = at.Path[:open[len(open)-1].depth], false
-		case c == ':' && !at.InValue:
-			key := strings.Trim(rest[wordStart:i], `"' `)
-			at.Path, at.Siblings, at.InValue = append(at.Path, key), append(at.Siblings, key), true
-		default:
+			open = open[:last]
+		case c == ',' && open[last].siblings != nil:
+			open[last].key = ""
+		case c == ':' && open[last].key == "":
+			open[last].key = strings.Trim(value[wordStart:i], `"' `)
+			open[last].siblings[open[last].key] = firstWord(value[i+1:])
+		case c != ',':
 			continue
 		}
 		wordStart = i + 1
 	}
-	at.inBraces = len(open) > 0
-}
-
-// KeyCompletion offers a key, with its colon. One that holds a mapping goes on to the next line.
-func (at YAMLCursor) KeyCompletion(name, doc string, holdsMapping bool) Completion {
-	item := Completion{Span: at.Word, Label: name, Doc: doc, Kind: Field}
-	if !at.hasColon {
-		if item.Text = name + ": "; holdsMapping && !at.inBraces {
-			item.Snippet = name + ":\n  $0"
+	for _, b := range atCursor {
+		if at.InBrackets, at.InValue, at.Siblings = true, b.key != "", b.siblings; at.InValue {
+			at.Path = append(at.Path, b.key)
 		}
 	}
-	return item
 }

@@ -1,4 +1,4 @@
-// Package check finds the flows that a command line names, and checks, fixes or formats them in parallel.
+// Package check finds the flows and runbooks that a command line names, and checks, fixes or formats them in parallel.
 package check
 
 import (
@@ -44,7 +44,7 @@ func Run(in Input, fix bool) *report.Result {
 		}
 		add(outcome.file)
 		result.Fixed += outcome.fixed
-		if targets[i].kind == project.KindFlow || targets[i].named {
+		if !targets[i].kind.IsSupport() || targets[i].named {
 			result.Checked++
 		}
 	}
@@ -56,13 +56,16 @@ func Run(in Input, fix bool) *report.Result {
 	slices.SortFunc(result.Files, func(a, b *project.File) int { return cmp.Compare(a.Path, b.Path) })
 	keepOneNoConfig(result.Files)
 	if result.Checked == 0 && len(troubles) == 0 && !result.Failed() {
-		result.Troubles = []report.Trouble{in.nothingFound()}
+		result.Troubles = []report.Trouble{in.nothingFound("no .flow file or runbook was found")}
 	}
 	return result
 }
 
 func (in Input) check(t target, fix bool) (outcome, error) {
 	text, err := in.read(t)
+	if t.kind == project.KindYAML || t.isUnnamedRunbook(text) {
+		return in.checkYAML(t, text, err, fix)
+	}
 	textError, isNotText := errors.AsType[*project.TextError](err)
 	if err != nil && !isNotText {
 		return outcome{}, fmt.Errorf("cannot read it: %w", err)
@@ -95,14 +98,19 @@ func (in Input) check(t target, fix bool) (outcome, error) {
 		}
 	}
 	result.file = checkText(text)
-	if fix && !isNotText {
+	return in.finish(t, result, checkText, fix && !isNotText)
+}
+
+// finish applies the safe fixes, if asked, to a file that has been checked once.
+func (in Input) finish(t target, result outcome, checkText func(text string) *project.File, fix bool) (outcome, error) {
+	if fix {
 		file, fixed := FixAll(result.file, checkText)
-		if err := in.save(t, text, file.Text); err != nil {
+		if err := in.save(t, result.file.Text, file.Text); err != nil {
 			return result, err
 		}
 		result.file, result.fixed = file, fixed
 	}
-	if t.kind == project.KindFlow && len(result.file.Findings) == 0 {
+	if !t.kind.IsSupport() && len(result.file.Findings) == 0 {
 		result.file.Text = "" // no excerpt will need it
 	}
 	return result, nil

@@ -23,12 +23,19 @@ type Formatting struct {
 	Troubles []report.Trouble
 }
 
+var errOnlyFlows = errors.New("`fmt` is for flows, and leaves a runbook's YAML as it is")
+
 // Format formats the flows of the input. Unless write is set, it only finds those that would change.
 func Format(in Input, write bool) Formatting {
 	targets, troubles := in.find()
+	for _, t := range targets {
+		if t.named && t.kind == project.KindYAML {
+			troubles = append(troubles, report.Trouble{Path: t.path, Err: errOnlyFlows})
+		}
+	}
 	targets = slices.DeleteFunc(targets, func(t target) bool { return t.kind != project.KindFlow })
 	if len(targets) == 0 && len(troubles) == 0 {
-		return Formatting{Troubles: []report.Trouble{in.nothingFound()}}
+		return Formatting{Troubles: []report.Trouble{in.nothingFound("no .flow file was found")}}
 	}
 	each := make([]Formatting, len(targets))
 	troubles = append(troubles, inParallel(targets, func(i int, t target) (err error) {
@@ -49,6 +56,9 @@ func (in Input) format(t target, write bool) (Formatting, error) {
 		return Formatting{Broken: []*project.File{textError.File(t.path, finding.SyntaxError)}}, nil
 	} else if err != nil {
 		return Formatting{}, fmt.Errorf("cannot read it: %w", err)
+	}
+	if t.isUnnamedRunbook(text) {
+		return Formatting{}, errOnlyFlows
 	}
 	var result Formatting
 	tree := grammar.Parse(text)

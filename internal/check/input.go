@@ -51,7 +51,7 @@ type target struct {
 
 func (in Input) kindOf(path string) project.Kind { return project.KindOf(path, in.Loader.ConfigPath) }
 
-// Files returns the paths of the files that a check of in would read.
+// Files returns the paths of the files that a check of in would read, which includes YAML that is no runbook.
 func Files(in Input) (paths []string) {
 	targets, _ := in.find()
 	for _, t := range targets {
@@ -95,7 +95,7 @@ func (s *search) add(path string) {
 	case info.IsDir():
 		s.walk(path, ignore.Above(path))
 	case s.kindOf(path) == project.KindOther:
-		s.fail(path, fmt.Errorf("this is not a flow (*%s), a %s or a flow's schema", project.FlowSuffix, config.FileName))
+		s.fail(path, fmt.Errorf("this is not a flow (*%s), a runbook (*.yaml), a %s or a flow's schema", project.FlowSuffix, config.FileName))
 	default:
 		s.targets = append(s.targets, target{path: path, kind: s.kindOf(path), named: true})
 	}
@@ -117,7 +117,7 @@ func (s *search) walk(dir string, ignored ignore.Rules) {
 	for _, entry := range entries {
 		path := filepath.Join(dir, entry.Name())
 		kind := s.kindOf(path)
-		wanted := entry.IsDir() || kind == project.KindFlow || kind == project.KindConfig && s.Loader.ConfigPath == ""
+		wanted := entry.IsDir() || kind == project.KindFlow || kind == project.KindYAML || kind == project.KindConfig && s.Loader.ConfigPath == ""
 		switch {
 		case !wanted || isClutter(entry.Name()) || ignored.Match(path, entry.IsDir()) || excluded.Match(path, entry.IsDir()):
 		case entry.IsDir():
@@ -158,14 +158,14 @@ func (in Input) save(t target, before, after string) (err error) {
 	return nil
 }
 
-// nothingFound is the trouble of an Input with no flow in it.
-func (in Input) nothingFound() report.Trouble {
+// nothingFound is the trouble of an Input with nothing to work on.
+func (in Input) nothingFound(what string) report.Trouble {
 	path := "."
 	if len(in.Paths) > 0 {
 		path = in.Paths[0]
 	}
 	return report.Trouble{Path: project.Absolute(path),
-		Err: errors.New("no .flow file was found, apart from any that git ignores or the configuration excludes; `flow-lsp init` starts a project")}
+		Err: errors.New(what + ", apart from any that git ignores or the configuration excludes; `flow-lsp init` starts a project")}
 }
 
 // inParallel does work on every target, and returns the troubles in order. A panic costs only its own file.

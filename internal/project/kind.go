@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/flow-lsp/flow-lsp/internal/config"
+	"github.com/flow-lsp/flow-lsp/internal/runbook"
 )
 
 // Kind is what a file is to us.
@@ -16,6 +17,8 @@ const (
 	KindFlow
 	KindConfig
 	KindSchema
+	// KindYAML is a runbook or other YAML, which only its text can tell: see runbook.Is.
+	KindYAML
 )
 
 // KindOf tells by a file's name. configPath is a configuration that may have any name, or "".
@@ -28,6 +31,8 @@ func KindOf(path, configPath string) Kind {
 		return KindConfig
 	case strings.HasSuffix(name, ParamsSchemaSuffix), strings.HasSuffix(name, StoreSchemaSuffix):
 		return KindSchema
+	case runbook.IsYAML(name):
+		return KindYAML
 	}
 	return KindOther
 }

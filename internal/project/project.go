@@ -14,6 +14,7 @@ import (
 	"github.com/flow-lsp/flow-lsp/analysis"
 	"github.com/flow-lsp/flow-lsp/internal/config"
 	"github.com/flow-lsp/flow-lsp/internal/finding"
+	"github.com/flow-lsp/flow-lsp/internal/runbook"
 	"github.com/flow-lsp/flow-lsp/internal/schema"
 	"github.com/flow-lsp/flow-lsp/internal/source"
 )
@@ -77,10 +78,13 @@ func (l *Loader) Reset() {
 	l.schemas.Clear()
 }
 
-// For returns the project of the flow at path, which need not exist.
+// For returns the project of the flow or runbook at path, which need not exist. Only a flow has schemas.
 func (l *Loader) For(path string) *Project {
 	path = Absolute(path)
 	project := *l.ForFolder(filepath.Dir(path))
+	if runbook.IsYAML(path) {
+		return &project
+	}
 	stem := strings.TrimSuffix(path, filepath.Ext(path))
 	if project.Params, project.ParamsFile = l.Schema(stem + ParamsSchemaSuffix); project.Params != nil {
 		project.Env.ParamsSchema = project.Params.JSON

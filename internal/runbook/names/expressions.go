@@ -48,7 +48,7 @@ func (r *resolver) expressions(variables []*runbook.Variable) {
 		isOpen[v], isDone[v] = true, true
 		for _, hole := range v.Expression.Holes() {
 			if use := r.mention(hole); use != nil {
-				r.mentioned[use.Name] = true
+				use.InExpression, r.mentioned[use.Name] = true, true
 				if use.IsCircular = isOpen[byName[use.Name]]; !r.defined[use.Name] {
 					use.Unset = use.Name
 				}

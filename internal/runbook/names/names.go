@@ -36,8 +36,8 @@ type Use struct {
 	Whole source.Span
 	// Unset is what has no value yet on any way to here: the name itself, or one in its expression. It is "" if all is set.
 	Unset string
-	// IsCircular says that it is in an expression, and leads back to the same one.
-	IsCircular bool
+	// InExpression says that it is in an `expression` variable, and IsCircular that it leads back to the same one.
+	InExpression, IsCircular bool
 	// InPrompt says that the value goes to the model.
 	InPrompt bool
 
@@ -48,6 +48,24 @@ type Use struct {
 type Model struct {
 	Definitions []*Definition
 	Uses        []*Use
+	// Holes are all those of the runbook, `{{Date.now()}}` too.
+	Holes []*runbook.Hole
+
+	meanings map[string][]Symbol
+}
+
+// Meanings returns the variables that have a name: one for each loop that gives it, and one for the rest of the runbook.
+func (m *Model) Meanings(name string) []Symbol {
+	if m.meanings == nil {
+		m.meanings = map[string][]Symbol{}
+		seen := map[Symbol]bool{}
+		for _, d := range m.Definitions {
+			if !d.IsCollection && !seen[d.Symbol] {
+				seen[d.Symbol], m.meanings[d.Name] = true, append(m.meanings[d.Name], d.Symbol)
+			}
+		}
+	}
+	return m.meanings[name]
 }
 
 // value is what a symbol may hold at some point. Values form a graph, so that one walk is enough for any nesting of loops.

@@ -78,7 +78,7 @@ func (r *resolver) nameOf(hole *runbook.Hole) runbook.Name {
 
 // mention records a use that needs no value. It returns nil for the time.
 func (r *resolver) mention(hole *runbook.Hole) *Use {
-	if hole.IsNow() {
+	if r.Holes = append(r.Holes, hole); hole.IsNow() {
 		return nil
 	}
 	name := r.nameOf(hole)

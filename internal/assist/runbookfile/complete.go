@@ -1,0 +1,91 @@
+package runbookfile
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/flow-lsp/flow-lsp/internal/assist"
+	"github.com/flow-lsp/flow-lsp/internal/runbook"
+	"github.com/flow-lsp/flow-lsp/internal/selector"
+	"github.com/flow-lsp/flow-lsp/internal/source"
+	"github.com/flow-lsp/flow-lsp/internal/yamlkeys"
+)
+
+// Complete offers what fits at an offset. It goes by the lines, as half-typed YAML does not parse.
+func (f *File) Complete(offset int) []assist.Completion {
+	line := f.text[source.LineStart(f.text, offset):offset]
+	if beforeName := strings.TrimRightFunc(line, isInPath); strings.HasSuffix(strings.TrimRight(beforeName, " "), "{{") {
+		return f.completeHole(offset-len(line)+len(beforeName), offset)
+	}
+	if strings.Contains(" "+line, " # ") || strings.HasPrefix(strings.TrimSpace(line), "#") {
+		return assist.CompleteCodes(line, offset)
+	}
+	at := assist.YAMLCursorAt(f.text, offset)
+	key := at.Key(runbook.Keys())
+	switch {
+	case key == nil:
+		return nil
+	case at.InValue:
+		items := append(at.Complete(key), f.completeValue(at, key, line)...)
+		for i := range items {
+			if strings.HasSuffix(line, key.Name+":") && !strings.Contains(line, "forEach: ") {
+				items[i].Text = " " + items[i].Label
+			}
+		}
+		return items
+	case key.Name == "mapping":
+		return f.scopeAt(offset).declared(at)
+	}
+	return append(f.completeStep(at, key), at.Complete(key)...)
+}
+
+func isInPath(r rune) bool { return r == '.' || runbook.IsNameRune(r) }
+
+// completeHole offers the variables after a `{{`, and closes the braces if the editor has not.
+func (f *File) completeHole(start, offset int) []assist.Completion {
+	if typed := f.text[start:offset]; strings.Contains(typed, ".") && !strings.HasPrefix(runbook.Now, typed) {
+		return nil
+	}
+	rest := strings.TrimLeftFunc(f.text[offset:], runbook.IsNameRune)
+	word := source.Span{Start: start, End: len(f.text) - len(rest)}
+	items := append(f.scopeAt(offset).offer(word, false), assist.Completion{Span: word, Label: runbook.Now, Kind: assist.Function, Doc: nowDoc})
+	if after := strings.TrimLeft(rest, " "); !strings.HasPrefix(after, "}}") && !strings.HasPrefix(rest, ".") {
+		for i := range items {
+			items[i].Text = items[i].Label + "}}"
+		}
+	}
+	return items
+}
+
+// commonKeys are those worth offering for `keys`.
+var commonKeys = []string{"Enter", "Tab", "Escape", "Backspace", "Delete", "ArrowDown", "ArrowUp", "ArrowLeft", "ArrowRight", "Home", "End", "PageDown", "PageUp", "Control+a"}
+
+// completeValue offers the values that the table of keys cannot know. line is the text before the cursor.
+func (f *File) completeValue(at assist.YAMLCursor, key *yamlkeys.Key, line string) (items []assist.Completion) {
+	constant := func(label, doc string) {
+		items = append(items, assist.Completion{Span: at.Word, Label: label, Kind: assist.Constant, Doc: doc})
+	}
+	switch {
+	case key.Name == "ordinal":
+		constant(strconv.Itoa(f.itemsAbove(f.dashColumn(at.Word.Start), at.Word.Start, true)), "The step's place in its list.")
+	case key.Name == "collection" || key.Name == "exportCollection" || key.Name == "forEach" && strings.Contains(line, runbook.CollectionPrefix):
+		return f.scopeAt(at.Word.Start).offer(at.Word, true)
+	case key.Name == "forEach":
+		items = f.scopeAt(at.Word.Start).offer(at.Word, true)
+		for i := range items {
+			items[i].Label = runbook.CollectionPrefix + items[i].Label
+		}
+	case key.Name == "source" && key.Values == nil:
+		return f.scopeAt(at.Word.Start).offer(at.Word, false)
+	case key.Name == "role":
+		for _, role := range selector.Roles {
+			constant(role.Name, role.Doc)
+		}
+	case slices.Contains(at.Path, "keys"):
+		for _, name := range commonKeys {
+			constant(name, "")
+		}
+	}
+	return items
+}
