@@ -132,6 +132,9 @@ func (s *Session) newTab(attached devtools.Target, info *target.Info) *tab {
 		Width: int64(size.Width), Height: int64(size.Height), DeviceScaleFactor: 1,
 		ScreenWidth: int64(size.Width), ScreenHeight: int64(size.Height),
 	})
+	if s.browser.options.Headed {
+		s.browser.background(t.fitWindow)
+	}
 	if opener := s.frames[cdp.FrameID(info.OpenerID)]; opener != nil && opener.tab.page != nil && (opener.tab.clicked || s.options.Attended) {
 		t.page = opener.tab.page
 		t.page.tabs = append(t.page.tabs, t)
