@@ -159,7 +159,7 @@ func (e *editor) listen(from io.Reader) {
 		if strings.Contains(string(m.Params), "has a bug") {
 			e.t.Errorf("the server panicked: %s", m.Params)
 		}
-		isLeftToTest := e.answersItself.Load() && (m.Method == "flow-lsp/input" || m.Method == "workspace/applyEdit")
+		isLeftToTest := e.answersItself.Load() && (m.Method == "flow-lsp/input" || m.Method == "workspace/applyEdit" || strings.Contains(string(m.Params), `"Approve"`))
 		if m.Method != "" && m.ID != nil && !isLeftToTest {
 			go e.send(object{"id": m.ID, "result": nil})
 		}
