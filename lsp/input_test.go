@@ -28,6 +28,7 @@ steps:
 	e.send(object{"id": e.awaitMethod("window/showMessageRequest", "Pay 1 with ***").ID, "result": object{"title": "Skip"}})
 	e.send(object{"id": e.awaitMethod("window/showMessageRequest", "Pay 2 with ***").ID, "result": object{"title": "Approve"}})
 	e.send(object{"id": e.awaitMethod("window/showMessageRequest", "Pay 3 with ***").ID, "result": nil})
+	e.awaitMethod("window/logMessage", "Pay 1 with *** (skipped)")
 	var report struct {
 		Status string
 		Store  json.RawMessage

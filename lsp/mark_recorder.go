@@ -31,7 +31,7 @@ func newMarkRecorder(text string) *markRecorder {
 
 func (r *markRecorder) note(event exec.Event) {
 	r.follow(event)
-	if step, ok := event.(exec.StepFinished); ok && step.Status == exec.Passed {
+	if step, ok := event.(exec.StepFinished); ok && step.Status == exec.Passed && !step.Skipped {
 		at := source.Span{Start: step.Start, End: step.End}
 		if r.steps[at] == nil {
 			r.steps[at] = &stepTotal{}

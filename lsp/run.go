@@ -137,7 +137,9 @@ func (s *server) showEvent(event exec.Event, progress *workProgress) {
 	case exec.StepStarted:
 		progress.report(fmt.Sprintf("line %d: %s", event.Line, event.Excerpt.Text))
 	case exec.StepFinished:
-		if !event.HasBody && event.Status == exec.Passed {
+		if event.Skipped {
+			s.log(protocol.MessageTypeInfo, fmt.Sprintf("line %d: %s (skipped)", event.Line, event.Excerpt.Text))
+		} else if !event.HasBody && event.Status == exec.Passed {
 			s.log(protocol.MessageTypeInfo, fmt.Sprintf("line %d: %s (%s)", event.Line, event.Excerpt.Text, stepLabel(event.Duration, 1, event.Value)))
 		}
 	case exec.Warned:
