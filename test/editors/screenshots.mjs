@@ -9,15 +9,28 @@ import { exampleWorkspace, repository } from "./workspace.mjs";
 const images = path.join(repository, "docs/images");
 const width = 1280;
 
+/** Moves the left edge of a part to x, or its top edge to y. */
+async function drag({ page }, part, { x, y }) {
+  const box = await page.locator(part).boundingBox();
+  const from = x ? [box.x, box.y + 100] : [box.x + 100, box.y];
+  await page.mouse.move(...from);
+  await page.mouse.down();
+  await page.mouse.move(x ?? from[0], y ?? from[1]);
+  await page.mouse.up();
+  await page.mouse.move(0, 0);
+}
+
 const scenes = {
   async mistake(window) {
-    await window.page.setViewportSize({ width: 860, height: 400 });
+    await window.page.setViewportSize({ width: 1100, height: 520 });
     await window.open("mistakes.flow");
+    await window.keyboard.press("Control+B");
     await window.editor("mistakes.flow").locator(".squiggly-error").first().waitFor();
     await window.command("View: Focus Problems (Errors, Warnings, Infos)");
     await window.page.locator(".markers-panel .monaco-list-row", { hasText: "pasword" }).waitFor();
-    await window.line("mistakes.flow", "pasword").click();
-    await window.offeredFix(5, 41, "password");
+    await drag(window, ".part.panel", { y: 325 });
+    await window.command("View: Focus Active Editor Group");
+    await window.offeredFix(5, 46, "password");
   },
 
   async run(window) {
@@ -26,7 +39,8 @@ const scenes = {
     await window.lens("Run flow").click();
     await window.notification("invoices.flow passed").waitFor();
     await window.shows("invoices.flow", /→ 661\.75/);
-    for (let step = 0; step < 4; step++) await window.command("View: Increase Editor Width");
+    await drag(window, ".editor-group-container >> nth=1", { x: 860 });
+    await window.lens("Run flow").waitFor();
     await window.clearNotifications();
   },
 
@@ -37,6 +51,7 @@ const scenes = {
     await window.keyboard.press("F9");
     await window.keyboard.press("F5");
     await window.highlights("invoices.flow", "Download CSV", stoppedStep);
+    await drag(window, ".part.panel", { y: 480 });
     await window.page.locator(".debug-variables .monaco-list-row", { hasText: "$due" }).click();
     await window.evaluate(`extract_all { css "#items td:first-child" }`, "[");
   },
@@ -45,18 +60,26 @@ const scenes = {
 mkdirSync(images, { recursive: true });
 const codeServer = await startCodeServer({
   trusted: true,
-  settings: { "workbench.activityBar.location": "hidden", "breadcrumbs.enabled": false, "editor.fontSize": 13, "editor.occurrencesHighlight": "off" },
+  settings: {
+    "workbench.activityBar.location": "hidden",
+    "breadcrumbs.enabled": false,
+    "debug.toolBarLocation": "docked",
+    "editor.fontSize": 13,
+    "editor.lightbulb.enabled": "off",
+    "editor.occurrencesHighlight": "off",
+    "editor.stickyScroll.enabled": false,
+  },
 });
 try {
   const window = await codeServer.open(exampleWorkspace());
   for (const [name, arrange] of Object.entries(scenes)) {
-    await window.reset();
     await arrange(window);
     const top = (await window.page.locator(".part.editor").boundingBox()).y;
     const size = window.page.viewportSize();
     assert.ok(!(await window.page.locator("body").innerText()).includes(path.dirname(window.workspace)), `${name} shows a path`);
     await window.page.screenshot({ path: path.join(images, `${name}.png`), clip: { x: 0, y: top, width: size.width, height: size.height - top } });
     console.log(`docs/images/${name}.png`);
+    await window.reset();
   }
 } finally {
   await codeServer.stop();

@@ -48,6 +48,20 @@ export default function (suite) {
     await window.report("recorded.flow", "passed");
   });
 
+  test("records at the cursor while the file is edited, until it is stopped", async () => {
+    const { window, programs } = suite;
+    await window.open("growing.flow", billing("screenshot", "store done true"));
+    await window.lens("Run flow").waitFor();
+    const page = await programs.pageOpenedBy(() => window.contextMenu("growing.flow", "screenshot", "Record at Cursor"));
+    await window.status("use the site").waitFor();
+    await window.goTo(1);
+    await window.keyboard.insertText("// typed meanwhile\n");
+    await page.getByLabel("Email").pressSequentially("kim@example.com");
+    await window.shows("growing.flow", /kim@example\.com/);
+    await window.status("Stop recording").click();
+    await window.shows("growing.flow", /meanwhile\n[^]*screenshot\s+fill \{[^}]*\} "kim@example\.com"\s+store done/);
+  });
+
   test("offers a selector from the page for one that found nothing", async () => {
     const { window } = suite;
     await window.open("misnamed.flow", billing(signIn[0], `click { role "button" "Sign on" } timeout 200`));
@@ -64,7 +78,7 @@ export default function (suite) {
     await window.open("dialog/delete.flow", billing(`click { text "Delete" }`));
     await window.lens("Run flow").click();
     await window.notification("delete.flow").waitFor();
-    await window.quickFix(3, 7, "when confirm accept");
-    await window.shows("delete.flow", /when confirm accept \{\s+click \{ text "Delete" \}/);
+    await window.quickFix(3, 7, "when confirm dismiss");
+    await window.shows("delete.flow", /when confirm dismiss \{\s+click \{ text "Delete" \}/);
   });
 }

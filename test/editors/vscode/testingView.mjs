@@ -17,7 +17,7 @@ export default function (suite) {
     window.write("shop/nightly.yaml", "steps:\n  - action: { type: extract, script: 1 + 1 }\n");
     window.write("shop/other.yaml", "steps:\n  - run: make\n");
     await window.open("shop/bad.flow");
-    await window.command("Testing: Focus on Test Explorer View");
+    await window.command("View: Show Testing");
     const row = (name) => page.locator(".test-explorer .monaco-list-row", { hasText: name });
     for (const name of ["good.flow", "bad.flow", "nightly.yaml"]) await row(name).waitFor();
     assert.equal(await row("other.yaml").count(), 0);
@@ -38,7 +38,7 @@ export default function (suite) {
     await window.highlights("good.flow", "assert", stoppedStep);
     await window.keyboard.press("F5");
     await page.locator(".debug-toolbar").waitFor({ state: "hidden" });
-    await window.command("Testing: Focus on Test Explorer View");
+    await window.command("View: Show Testing");
     await page.locator(".test-explorer .result-summary", { hasText: "1/1" }).waitFor();
 
     rmSync(path.join(window.workspace, "shop/bad.flow"));
