@@ -13,8 +13,10 @@ const (
 	// glimpseInterval earns one picture taken beside the run, and glimpseReserve is how many can be saved up.
 	glimpseInterval = 750 * time.Millisecond
 	glimpseReserve  = 3
-	// searchShare is how many times as long as the search for secrets took is rested after it, on a large page.
-	searchShare = 40
+	// searchShare is how many times as long as the search for secrets takes must pass before it, and again after it.
+	// On a large page it takes about searchPerElement for each.
+	searchShare      = 40
+	searchPerElement = 2 * time.Microsecond
 	// A page is often left before a glimpse of it is done. So the run waits for the picture of a new address,
 	// if there is pictureTime left of one part in waitShare of its time so far.
 	waitShare   = 16
@@ -23,10 +25,10 @@ const (
 
 // camera takes the pictures of a trace.
 type camera struct {
-	// seen, started and waited belong to the run's goroutine.
-	seen    map[*browser.Page]sight
 	started time.Time
-	waited  time.Duration
+	// seen and waited belong to the run's goroutine.
+	seen   map[*browser.Page]sight
+	waited time.Duration
 
 	// wanted has the latest step that is due a glimpse. lens is held for each picture.
 	wanted chan subject
@@ -69,12 +71,20 @@ func (r *run) photograph(ctx context.Context) {
 		ctx, cancel := context.WithTimeout(ctx, credit)
 		defer cancel()
 		began := time.Now()
-		r.takePicture(ctx, of)
+		if c.affords(ctx, page) {
+			r.takePicture(ctx, of)
+		}
 		last.url, c.waited = url, c.waited+time.Since(began)
 	default:
 		c.want(of)
 	}
 	c.seen[page] = sight{page.Uses(), last.url}
+}
+
+// affords reports whether the run has gone on for long enough to search a page of this size.
+func (c *camera) affords(ctx context.Context, page *browser.Page) bool {
+	elements, err := page.Elements(ctx)
+	return err == nil && time.Duration(elements)*searchPerElement*searchShare <= time.Since(c.started)
 }
 
 func (r *run) takePicture(ctx context.Context, of subject) {
@@ -156,6 +166,9 @@ func (r *run) glimpse(ctx context.Context, of subject) (cost time.Duration) {
 	c.mu.Unlock()
 	c.lens.Lock()
 	defer c.lens.Unlock()
+	if !c.affords(ctx, of.page) {
+		return glimpseInterval / 4
+	}
 	picture, searched, err := of.page.Glimpse(ctx, r.vault.Find, func() {
 		c.mu.Lock()
 		defer c.mu.Unlock()

@@ -91,7 +91,7 @@ func record(to *trace.Recorder, event Event) {
 // saveTrace writes the trace, if one is wanted of a run that ended so, and names it in the report.
 func (r *run) saveTrace(report *Report, result value.Value) {
 	recorder := r.events.endTrace()
-	if recorder == nil || recorder.Count() == 0 || report.Refused() || r.Trace != traceOn && report.Status != Failed {
+	if recorder == nil || report.Refused() || r.Trace != traceOn && report.Status != Failed {
 		return
 	}
 	err := guarded(func() error {

@@ -125,6 +125,17 @@ func (p *Page) Glimpse(ctx context.Context, find FindSecrets, exposing func()) (
 	return picture, e.searched, err
 }
 
+// Elements counts those of the tab's own document, which is what a search for secrets will cost. Like Glimpse, it may be called during a step.
+func (p *Page) Elements(ctx context.Context) (int, error) {
+	ctx, cancel := context.WithTimeout(ctx, capturedWithin)
+	defer cancel()
+	top, err := p.worldOf(ctx, locked(p.browser, p.current).main)
+	if err != nil {
+		return 0, err
+	}
+	return call[int](ctx, top, "elementCount")
+}
+
 // Uses counts what was asked of the page. While it stays the same, no step has touched the page.
 func (p *Page) Uses() int { return locked(p.browser, func() int { return p.uses }) }
 

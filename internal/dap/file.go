@@ -49,7 +49,11 @@ func sameFile(a, b string) bool {
 
 func stepsOf(path, text string) (steps []source.Span) {
 	if runbook.Is(path, text) {
-		runbook.Walk(runbook.Parse(text).Steps, func(step *runbook.Step) { steps = append(steps, step.Span) })
+		runbook.Walk(runbook.Parse(text).Steps, func(step *runbook.Step) {
+			if steps = append(steps, step.Span); step.Advances() {
+				steps = append(steps, step.Action.Span) // It runs between the passes, as a step of its own.
+			}
+		})
 	} else if flow := grammar.Parse(text).Flow(); flow != nil {
 		ast.Inspect(flow.Body, func(node ast.Node) bool {
 			if stmt, ok := node.(ast.Stmt); ok {

@@ -97,11 +97,12 @@ func (a launchArguments) request() (request exec.Request, err error) {
 		request.StepDelay = new(time.Duration(*a.StepDelay) * time.Millisecond)
 	}
 	var paramsFile string
-	if a.Params != nil && json.Unmarshal(a.Params, &paramsFile) != nil {
+	switch {
+	case a.Params != nil && json.Unmarshal(a.Params, &paramsFile) != nil:
 		request.Params = a.Params
-	} else if paramsFile != "" {
+	case paramsFile != "":
 		request.ParamsFile = a.path(paramsFile)
-	} else {
+	default:
 		request.ParamsFile = live.ParamsFile(request.Path)
 	}
 	if a.Now != "" {

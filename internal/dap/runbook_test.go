@@ -64,6 +64,21 @@ func TestARunbook(t *testing.T) {
 	e.do("terminate").ends("failed script-error")
 }
 
+func TestTheActionThatAdvancesALoopTakesABreakpoint(t *testing.T) {
+	e := newEditor(t, "a.runbook.yaml", `settings: { pauseBetweenSteps: 0 }
+metadata: { startUrl: SITE }
+steps:
+  - loop: { condition: "{{pass}} < 2", counterVariable: pass }
+    action: { type: click, selector: { id: add } }
+    steps:
+      - action: { type: memory }
+`)
+	e.breakAt(fields{"line": 5}, fields{"line": 7, "hitCondition": "1"})
+	e.launch(fields{})
+	e.stops("breakpoint 7 4")
+	e.do("continue").stops("breakpoint 5 4")
+}
+
 func TestQuestionsGoToAnEditorThatAnswers(t *testing.T) {
 	e := newEditor(t, "a.flow", `flow { in shop { store seen [$params.size, $secrets.password] } }`)
 	e.write(".env", "")

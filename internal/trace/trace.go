@@ -97,10 +97,7 @@ func New() *Recorder {
 	return &Recorder{started: time.Now(), pictures: budget{room: maxPictureBytes}, notes: budget{room: maxNoteBytes}}
 }
 
-// Count is how many steps have started, which is also the number of the latest.
-func (r *Recorder) Count() int { return r.count }
-
-// Start notes that a step begins.
+// Start notes that a step begins. Steps are numbered from 1, in that order.
 func (r *Recorder) Start(step Step) {
 	if len(r.steps) >= firstSteps+2*lastSteps {
 		r.dropMiddle()
@@ -122,11 +119,12 @@ func (r *Recorder) Finish(status, value string, took time.Duration) {
 // Note adds to the innermost running step, or else to the last.
 func (r *Recorder) Note(note Note) {
 	to := &r.before
-	if len(r.running) > 0 {
+	switch {
+	case len(r.running) > 0:
 		to = r.running[len(r.running)-1]
-	} else if note.Kind == File {
+	case note.Kind == File:
 		return // It is the failure's picture, which the trace shows itself.
-	} else if len(r.steps) > 0 {
+	case len(r.steps) > 0:
 		to = r.steps[len(r.steps)-1]
 	}
 	if len(to.Notes) >= maxNotesOfStep {

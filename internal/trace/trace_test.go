@@ -44,7 +44,7 @@ func TestALongRunKeepsItsStartAndItsEnd(t *testing.T) {
 		r.Start(Step{Line: 2, EndLine: 2, Depth: 1})
 		r.Note(Note{Kind: Model, Text: said, Detail: said + said})
 		r.Finish(map[bool]string{false: "passed", true: "failed"}[pass == 5000], "1", 0)
-		r.Picture(r.Count(), "", image{fmt.Sprint(pass), 50_000})
+		r.Picture(r.count, "", image{fmt.Sprint(pass), 50_000})
 	}
 	r.Finish("failed", "", 0)
 
@@ -65,7 +65,7 @@ func TestEqualPicturesAreKeptOnceAndUncoveredOnesNever(t *testing.T) {
 	for _, name := range []string{"a", "b", "a", ""} {
 		r.Start(Step{})
 		r.Finish("passed", "", 0)
-		r.Picture(r.Count(), "", image{name: name})
+		r.Picture(r.count, "", image{name: name})
 	}
 	if _, d := written(t, r); len(d.Images) != 2 || d.Steps[2].Picture.Index != 0 || d.Steps[3].Picture != nil {
 		t.Errorf("got %q and %+v", d.Images, d.Steps)

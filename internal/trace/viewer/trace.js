@@ -215,6 +215,7 @@ function select(step) {
   highlight(thumbnails, picturedFor(step));
   byId("steps").setAttribute("aria-activedescendant", rows.get(step)?.id ?? "");
   byId("detail").replaceChildren(...present(step ? detailOf(step) : endingDetail()));
+  document.querySelector(".fault")?.scrollIntoView({ block: "center" });
   byId("detail").scrollTop = 0;
 }
 
@@ -289,7 +290,9 @@ function sourceOf(step) {
   const lines = [];
   for (let number = Math.max(step.line - 2, 1); number <= step.endLine + 2 && number in trace.lines; number++) lines.push(number);
   const indent = Math.min(...lines.map((number) => trace.lines[number].search(/\S/)).filter((column) => column >= 0));
-  return make(`div.source.${step.status}`, ...lines.map((number) => make(number >= step.line && number <= step.endLine ? "div.current" : "div",
+  /** @param {number} number */
+  const tagOf = (number) => (step === failedStep && number === failedLine ? "div.fault" : number >= step.line && number <= step.endLine ? "div.current" : "div");
+  return make("div.source", ...lines.map((number) => make(tagOf(number),
     make("span.line", String(number)), make("code", ...highlighted(trace.lines[number].slice(indent))))));
 }
 
