@@ -49,7 +49,7 @@ func (r *markRecorder) finish(report *exec.Report, path string) (ms marks) {
 		if rest := strings.TrimLeft(r.text[at.End:m.lines.End], " \t"); strings.HasPrefix(rest, "{") {
 			m.at.End = m.lines.End - len(rest) + 1
 		}
-		m.label = stepLabel(total.took, total.passes, total.value)
+		m.label = "✓ " + stepLabel(total.took, total.passes, total.value)
 		ms = append(ms, m)
 	}
 	slices.SortFunc(ms, func(a, b mark) int { return a.at.End - b.at.End })

@@ -56,7 +56,7 @@ func TestARunLeavesHintsAndItsFailure(t *testing.T) {
 	e.awaitMethod("window/showMessage", "a.flow failed: a.flow:8")
 	same(t, e.awaitCodes("a.flow", "assert-failed")[0].Range.Start.Line, 7)
 	hints := markerCase{editor: e, name: "a.flow"}.hints()
-	for _, want := range []string{`password«`, ` → "***"»`, `"h1" }«2× `, ` → "Tea"»`} {
+	for _, want := range []string{`password«`, ` → "***"»`, `"h1" }«✓ 2× `, ` → "Tea"»`} {
 		if !strings.Contains(hints, want) {
 			t.Errorf("no %s in %s", want, hints)
 		}

@@ -22,7 +22,7 @@ func (f *File) Hints(within source.Span) (hints []assist.Hint) {
 	showType := func(target ast.Expr) {
 		v, _ := target.(*ast.Variable)
 		if local := declared[v]; local != nil && f.info().DeclaredType(local).Kinds != value.KindAny {
-			hints = append(hints, assist.Hint{Offset: v.End, Label: ": " + f.info().DeclaredType(local).String(), IsType: true})
+			hints = append(hints, assist.Hint{Offset: v.End, Label: ": " + f.info().DeclaredType(local).Brief(), IsType: true})
 		}
 	}
 	f.walkWithin(within, func(n ast.Node) {
