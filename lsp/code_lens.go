@@ -22,7 +22,11 @@ func (s *server) codeLenses(_ context.Context, snap *snapshot, _ *protocol.CodeL
 	// An editor that cannot be told to ask again is given all the lenses at once.
 	isLive := s.client.refreshes[protocol.MethodWorkspaceCodeLensRefresh]
 	if isRunnable && (busyWith == "" || !isLive) {
-		add(at, commandOn(snap, "Run flow", runCommand))
+		title := "Run flow"
+		if snap.kind == project.KindYAML {
+			title = "Run runbook"
+		}
+		add(at, commandOn(snap, title, runCommand))
 		add(at, commandOn(snap, "Run headed", runHeadedCommand))
 	}
 	if busyWith != "" {
