@@ -29,7 +29,7 @@ func (r *run) startBrowser(ctx context.Context) error {
 	if err == nil {
 		err = r.program.findSites()
 	}
-	if err == nil {
+	if err == nil && options.CDP == "" {
 		options.Path, err = browser.Find(options.Path)
 	}
 	if err == nil {
@@ -40,7 +40,7 @@ func (r *run) startBrowser(ctx context.Context) error {
 	}
 	b := &browsing{ready: make(chan struct{})}
 	r.browser = b
-	sessionOptions := browser.SessionOptions{State: state, OutDir: r.OutDir, OnDialog: r.onDialog, OnAdvice: r.hooks.OnAdvice, OnWarning: r.events.warn, OnTrouble: r.troubleListener(), Mask: r.vault.Mask}
+	sessionOptions := browser.SessionOptions{State: state, OutDir: r.OutDir, OnDialog: r.onDialog, OnAdvice: r.hooks.OnAdvice, OnWarning: r.events.warn, OnTrouble: r.troubleListener(), Mask: r.vault.Mask, Sites: r.sites.Handler}
 	go func() {
 		b.err = guarded(func() (err error) {
 			if kept := r.hooks.Stage; kept != nil {
@@ -85,6 +85,11 @@ func (r *run) browserOptions() (browser.Options, error) {
 		Viewport: browser.Size{Width: configured.Width, Height: configured.Height},
 		Locale:   expand("locale", configured.Locale),
 		Timezone: expand("timezone", configured.Timezone),
+	}
+	if r.CDP != "" {
+		var err error
+		options.CDP, err = r.remoteAddress()
+		return options, errors.Join(append(failures, err)...)
 	}
 	if options.Path == "" {
 		options.Path = r.project.Program(expand("path", configured.Path))

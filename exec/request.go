@@ -32,6 +32,9 @@ type Request struct {
 	// Browser is the name or path of a Chromium, in place of the configured one.
 	Browser string
 	Headed  bool
+	// CDP is the ws, wss, http or https address of a running Chromium, to use in place of starting one.
+	// It may hold `${VARIABLE}`.
+	CDP string
 	// SlowMo is a pause before each action.
 	SlowMo time.Duration
 	// Model is "live" (the default), "record" or "replay".

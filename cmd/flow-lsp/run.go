@@ -63,6 +63,7 @@ Exit status: 0 passed, 1 failed or cancelled, 2 not run (bad input, errors in th
 	flags.BoolVar(&f.request.Headed, "headed", false, "show the browser")
 	flags.Uint32Var(&f.slowMo, "slow-mo", 0, "pause for `MS` milliseconds before each action")
 	flags.StringVar(&f.request.Browser, "browser", "", "use the Chromium at `PATH`")
+	flags.StringVar(&f.request.CDP, "cdp", "", "use the running Chromium whose DevTools address is `URL`")
 	flags.StringVar(&f.request.Session, "session", "", "keep cookies and storage from run to run, under this `NAME`")
 	flags.StringVar(&f.now, "now", "", "hold the clock at an ISO 8601 `TIME`")
 	flags.StringArrayVar(&f.metadata, "metadata", nil, "set one field of $metadata as `K=V`; may be repeated")

@@ -27,6 +27,8 @@ type Options struct {
 	Path   string
 	Headed bool
 	Args   []string
+	// CDP is the address of a running browser to use. Path, Headed and Args then count for nothing.
+	CDP string
 	// Viewport is 1280x720 if zero.
 	Viewport Size
 	Locale   string

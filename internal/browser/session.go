@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 	"errors"
+	"net/http"
 	"os"
 	"path/filepath"
 	"time"
@@ -34,6 +35,8 @@ type SessionOptions struct {
 	OnTrouble func(Trouble)
 	// Mask hides secrets in text from the page.
 	Mask func(string) string
+	// Sites returns our own server at a host and port, or nil. A remote browser cannot reach those, so we answer for them.
+	Sites func(host string) http.Handler
 }
 
 // Session is a set of tabs that share cookies with each other and with no other session.

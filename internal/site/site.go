@@ -14,13 +14,17 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/flow-lsp/flow-lsp/internal/project"
 )
 
 // Folders serves each folder at an origin of its own. Its zero value is ready.
-type Folders struct{ byFolder map[string]*site }
+type Folders struct {
+	mu       sync.Mutex
+	byFolder map[string]*site
+}
 
 type site struct {
 	root   *os.Root
@@ -44,6 +48,8 @@ func (s *Folders) Serve(dir, address string, steadyPort bool) (string, error) {
 	} else if _, err := os.Stat(filepath.Join(folder, "index.html")); err != nil {
 		return "", fmt.Errorf("%s has no index.html; name the page to open", project.Relative(folder))
 	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	if s.byFolder[folder] == nil {
 		started, err := startSite(folder, steadyPort)
 		if err != nil {
@@ -55,6 +61,18 @@ func (s *Folders) Serve(dir, address string, steadyPort bool) (string, error) {
 		s.byFolder[folder] = started
 	}
 	return fmt.Sprintf("http://127.0.0.1:%d/%s%s", s.byFolder[folder].port, url.PathEscape(page), suffix), nil
+}
+
+// Handler returns what answers at a host and port that Serve gave out, or nil.
+func (s *Folders) Handler(host string) http.Handler {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, site := range s.byFolder {
+		if port := fmt.Sprint(":", site.port); host == "127.0.0.1"+port || host == "localhost"+port {
+			return site
+		}
+	}
+	return nil
 }
 
 func startSite(folder string, steadyPort bool) (*site, error) {
@@ -102,6 +120,8 @@ func (s *site) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 
 // Close stops serving.
 func (s *Folders) Close() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	for _, site := range s.byFolder {
 		site.server.Close()
 		site.root.Close()
