@@ -12,10 +12,10 @@ import (
 
 // browsing is a browser that starts while the first steps run. Its other fields may be read once ready is closed.
 type browsing struct {
-	ready chan struct{}
-	// process is nil if the browser is a stage's, and so outlives the run.
-	process *browser.Browser
+	ready   chan struct{}
 	session *browser.Session
+	// release gives up what the run took, if the session started.
+	release func()
 	err     error
 }
 
@@ -43,11 +43,7 @@ func (r *run) startBrowser(ctx context.Context) error {
 	sessionOptions := browser.SessionOptions{State: state, OutDir: r.OutDir, OnDialog: r.onDialog, OnAdvice: r.hooks.OnAdvice, OnWarning: r.events.warn, OnTrouble: r.troubleListener(), Mask: r.vault.Mask, Sites: r.sites.Handler}
 	go func() {
 		b.err = guarded(func() (err error) {
-			if kept := r.hooks.Stage; kept != nil {
-				b.session, err = kept.Session(ctx, options, sessionOptions)
-			} else if b.process, err = browser.Launch(ctx, options); err == nil {
-				b.session, err = b.process.NewSession(ctx, sessionOptions)
-			}
+			b.session, b.release, err = r.newSession(ctx, options, sessionOptions)
 			return err
 		})
 		close(b.ready)
@@ -62,6 +58,25 @@ func (r *run) startBrowser(ctx context.Context) error {
 		}
 	}()
 	return nil
+}
+
+func (r *run) newSession(ctx context.Context, options browser.Options, use browser.SessionOptions) (_ *browser.Session, release func(), _ error) {
+	if r.hooks.NewSession != nil {
+		return r.hooks.NewSession(ctx, options, use)
+	}
+	if kept := r.hooks.Stage; kept != nil {
+		session, err := kept.Session(ctx, options, use)
+		return session, func() {}, err
+	}
+	process, err := browser.Launch(ctx, options)
+	if err != nil {
+		return nil, nil, err
+	}
+	session, err := process.NewSession(ctx, use)
+	if err != nil {
+		process.Close()
+	}
+	return session, process.Close, err
 }
 
 func (r *run) onDialog(dialog browser.Dialog) browser.Answer {
@@ -147,10 +162,11 @@ func (r *run) closeBrowser(ctx context.Context) {
 	if kept := r.hooks.Stage; kept != nil {
 		defer kept.Rest(&r.vault.Masker)
 	}
-	if r.browser.process != nil {
-		defer r.browser.process.Close()
+	if r.browser.err != nil {
+		return
 	}
-	if r.browser.err == nil && r.Session != "" {
+	defer r.browser.release()
+	if r.Session != "" {
 		r.keepSession(ctx)
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"time"
 
 	"github.com/flow-lsp/flow-lsp/internal/browser"
 	"github.com/flow-lsp/flow-lsp/internal/fault"
@@ -20,22 +19,10 @@ const (
 	traceKind  = "trace"
 )
 
-// workDir holds what runs leave behind.
-func (r *run) workDir() string { return filepath.Join(r.project.Dir, ".flow") }
-
-// ignoreWorkDir keeps cookies and downloads out of git, whatever the project's own rules are.
-func (r *run) ignoreWorkDir() error {
-	path := filepath.Join(r.workDir(), ".gitignore")
-	if _, err := os.Stat(path); err == nil {
-		return nil
-	}
-	return os.WriteFile(path, []byte("*\n"), 0o644)
-}
-
 // chooseOutDir names the output folder, which is made only when something is saved.
 func (r *run) chooseOutDir() error {
 	if r.OutDir == "" {
-		r.OutDir = filepath.Join(r.workDir(), "runs", time.Now().Format("2006-01-02T15-04-05-")+r.id[:4])
+		r.OutDir = r.project.NewRunDir()
 	} else if info, err := os.Stat(r.OutDir); err == nil && !info.IsDir() {
 		return fault.New(fault.InvalidParams, "the output folder %s is a file", r.OutDir)
 	}
@@ -45,7 +32,7 @@ func (r *run) chooseOutDir() error {
 
 // saved announces a new file, and returns its path as reports show it.
 func (r *run) saved(kind, path string) string {
-	_ = r.ignoreWorkDir() // it is not there if the output goes elsewhere
+	_ = r.project.IgnoreWorkDir() // it is not there if the output goes elsewhere
 	path = project.Relative(path)
 	r.events.send(Saved{Artifact{kind, path}})
 	return path

@@ -1,103 +1,14 @@
 package exec
 
 import (
-	"io"
-	"maps"
-	"os"
-	"slices"
-
-	"github.com/flow-lsp/flow-lsp/internal/fault"
-	"github.com/flow-lsp/flow-lsp/internal/project"
-	"github.com/flow-lsp/flow-lsp/internal/schema"
+	"github.com/flow-lsp/flow-lsp/internal/params"
 	"github.com/flow-lsp/flow-lsp/internal/value"
 )
 
-// params returns the run's input with the schema's defaults, once it fits the schema.
-func (r *run) params() (value.Value, error) {
-	given, err := objectIn(r.ParamsFile, r.Params, "the params")
+func (r *run) params() (*value.Object, error) {
+	given, err := params.Read(r.ParamsFile, r.Params, "the params")
 	if err != nil {
 		return nil, err
 	}
-	fields := given.Builder()
-	for _, name := range slices.Sorted(maps.Keys(r.ParamTexts)) {
-		var types []string
-		if r.project.Params != nil {
-			types = r.project.Params.Types(name)
-		}
-		v, err := value.Typed(r.ParamTexts[name], types)
-		if err == nil {
-			err = fields.Set(name, v)
-		}
-		if err != nil {
-			return nil, fault.New(fault.InvalidParams, "the param `%s` cannot be used: %v", name, err)
-		}
-	}
-	if r.project.Params == nil {
-		return fields.Object(), nil
-	}
-	complete := r.project.Params.WithDefaults(value.Plain(fields.Object()))
-	if violations := r.project.Params.Validate("$params", complete); len(violations) > 0 {
-		return nil, misfit(fault.InvalidParams, "the params do not fit", r.project.ParamsFile, violations)
-	}
-	unordered, err := value.From(complete)
-	if err != nil {
-		return nil, fault.New(fault.InvalidParams, "the params cannot be used with the schema's defaults: %v", err)
-	}
-	return value.InOrderOf(unordered, fields.Object()), nil
-}
-
-// objectIn reads a JSON object from a file or, if none is named, from data, which messages call name.
-func objectIn(file string, data []byte, name string) (*value.Object, error) {
-	if file != "" {
-		var err error
-		name = file
-		if data, err = readUpTo(name, value.MaxSize+1); err != nil {
-			return nil, fault.New(fault.InvalidParams, "cannot read %s: %v", name, project.Cause(err))
-		}
-	} else if len(data) == 0 {
-		return &value.Object{}, nil
-	}
-	parsed, err := value.Parse(data)
-	if err != nil {
-		return nil, fault.New(fault.InvalidParams, "cannot read %s: %v", name, err)
-	}
-	object, ok := parsed.(*value.Object)
-	if !ok {
-		return nil, fault.New(fault.InvalidParams, "%s must be a JSON object, such as {\"id\": 7}, not %s", name, value.KindOf(parsed))
-	}
-	return object, nil
-}
-
-// readUpTo reads a file, or a pipe such as /dev/stdin.
-func readUpTo(path string, limit int64) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, limit))
-}
-
-// checkStore holds the store to its schema.
-func (r *flowRun) checkStore() error {
-	if r.project.Store == nil {
-		return nil
-	}
-	if violations := r.project.Store.Validate("$store", value.Plain(r.store.Object())); len(violations) > 0 {
-		return misfit(fault.InvalidStore, "the store does not fit", r.project.StoreFile, violations)
-	}
-	return nil
-}
-
-const maxViolations = 10
-
-func misfit(code fault.Code, lead string, file *project.File, violations []schema.Violation) error {
-	failure := fault.New(code, "%s %s: %s", lead, project.Relative(file.Path), violations[0])
-	for _, violation := range violations[1:min(len(violations), maxViolations)] {
-		failure = failure.WithHint("also, %s", violation)
-	}
-	if len(violations) > maxViolations {
-		return failure.WithHint("and %d more", len(violations)-maxViolations)
-	}
-	return failure
+	return params.Complete(given, r.ParamTexts, r.project)
 }

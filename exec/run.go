@@ -84,7 +84,7 @@ func Run(ctx context.Context, request Request, listen func(Event)) *Report {
 
 	var result value.Value
 	err := guarded(func() (err error) {
-		if err = r.prepare(steps); err == nil {
+		if err = r.prepare(steps); err == nil && !r.hooks.OnlyCheck {
 			result, err = r.program.play(steps)
 		}
 		return err
@@ -132,7 +132,7 @@ func (r *run) prepare(ctx context.Context) error {
 	if err := r.startTrace(ctx); err != nil {
 		return err
 	}
-	if err := r.prepareModel(); err != nil {
+	if err := r.prepareModel(); err != nil || r.hooks.OnlyCheck {
 		return err
 	}
 	if err := r.program.readInput(ctx); err != nil {

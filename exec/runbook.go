@@ -10,6 +10,7 @@ import (
 
 	"github.com/flow-lsp/flow-lsp/internal/browser"
 	"github.com/flow-lsp/flow-lsp/internal/fault"
+	"github.com/flow-lsp/flow-lsp/internal/params"
 	"github.com/flow-lsp/flow-lsp/internal/player"
 	"github.com/flow-lsp/flow-lsp/internal/project"
 	"github.com/flow-lsp/flow-lsp/internal/runbook"
@@ -50,14 +51,12 @@ func (r *runbookRun) check() error {
 
 func (r *runbookRun) readInput(ctx context.Context) (err error) {
 	input := player.Input{Prompt: r.Input}
-	if input.Secrets, err = objectIn(r.SecretsFile, nil, ""); err != nil {
+	if input.Secrets, err = params.Read(r.SecretsFile, nil, ""); err != nil {
 		return err
 	}
-	params, err := r.params()
-	if err != nil {
+	if input.Params, err = r.params(); err != nil {
 		return err
 	}
-	input.Params = params.(*value.Object)
 	if r.ContextFile != "" {
 		if input.Context, err = project.ReadFile(r.ContextFile); err != nil {
 			return fault.New(fault.InvalidParams, "cannot read %s: %v", r.ContextFile, err)

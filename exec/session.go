@@ -20,6 +20,7 @@ import (
 
 const (
 	sessionVersion = 1
+	sessionsDir    = "sessions"
 	maxSessionName = 100
 	// sessionTimeout keeps a page that is stuck from holding up the end of a run.
 	sessionTimeout = 3 * time.Second
@@ -31,7 +32,9 @@ type sessionFile struct {
 	State   *browser.State `json:"state"`
 }
 
-func (r *run) sessionPath() string { return filepath.Join(r.workDir(), "sessions", r.Session+".json") }
+func (r *run) sessionPath() string {
+	return filepath.Join(r.project.WorkDir(), sessionsDir, r.Session+".json")
+}
 
 func isSessionName(name string) bool {
 	return len(name) <= maxSessionName && !strings.HasPrefix(name, ".") && !strings.ContainsFunc(name, func(r rune) bool {
@@ -78,7 +81,7 @@ func (r *run) keepSession(ctx context.Context) {
 		if err != nil {
 			return err
 		}
-		if err := errors.Join(os.MkdirAll(r.workDir(), 0o755), os.MkdirAll(filepath.Dir(r.sessionPath()), 0o700), r.ignoreWorkDir()); err != nil {
+		if err := r.project.MakePrivateDir(sessionsDir); err != nil {
 			return err
 		}
 		return atomicfile.Write(r.sessionPath(), data, 0o600)

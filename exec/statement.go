@@ -7,6 +7,7 @@ import (
 	"github.com/flow-lsp/flow-lsp/grammar/ast"
 	"github.com/flow-lsp/flow-lsp/internal/control"
 	"github.com/flow-lsp/flow-lsp/internal/fault"
+	"github.com/flow-lsp/flow-lsp/internal/params"
 	"github.com/flow-lsp/flow-lsp/internal/value"
 )
 
@@ -34,7 +35,7 @@ func (r *flowRun) play(ctx context.Context) (value.Value, error) {
 	case err != nil && !jumped:
 		return nil, err
 	}
-	if err := r.checkStore(); err != nil && r.hooks.Narrow == nil {
+	if err := params.CheckStore(r.store.Object(), r.project); err != nil && r.hooks.Narrow == nil {
 		return nil, err
 	}
 	if jumped && end.hasResult {

@@ -14,6 +14,8 @@ import (
 	"github.com/flow-lsp/flow-lsp/internal/report"
 )
 
+const noFlowOrRunbook = "no .flow file or runbook was found"
+
 // outcome is what became of one target.
 type outcome struct {
 	file *project.File
@@ -56,7 +58,7 @@ func Run(in Input, fix bool) *report.Result {
 	slices.SortFunc(result.Files, func(a, b *project.File) int { return cmp.Compare(a.Path, b.Path) })
 	keepOneNoConfig(result.Files)
 	if result.Checked == 0 && len(troubles) == 0 && !result.Failed() {
-		result.Troubles = []report.Trouble{in.nothingFound("no .flow file or runbook was found")}
+		result.Troubles = []report.Trouble{in.nothingFound(noFlowOrRunbook)}
 	}
 	return result
 }

@@ -33,11 +33,8 @@ func (in Input) checkYAML(t target, text string, readErr error, fix bool) (outco
 
 // unreadableYAML reports a file only if it was asked for or seems to be a runbook, such as one saved in another encoding.
 func unreadableYAML(t target, readErr error) (outcome, error) {
-	if !t.named {
-		content, _ := project.ReadBytes(t.path)
-		if !runbook.Is(t.path, strings.ToValidUTF8(strings.ReplaceAll(string(content), "\x00", ""), "")) {
-			return outcome{}, nil
-		}
+	if !t.named && !seemsRunbook(t.path) {
+		return outcome{}, nil
 	}
 	textError, isNotText := errors.AsType[*project.TextError](readErr)
 	if !isNotText {
@@ -47,6 +44,12 @@ func unreadableYAML(t target, readErr error) (outcome, error) {
 	// The fault may be in the middle of a password.
 	file.Hidden = []source.Span{{End: len(file.Text)}}
 	return outcome{file: file}, nil
+}
+
+// seemsRunbook judges a YAML file in any encoding.
+func seemsRunbook(path string) bool {
+	content, _ := project.ReadBytes(path)
+	return runbook.Is(path, strings.ToValidUTF8(strings.ReplaceAll(string(content), "\x00", ""), ""))
 }
 
 // isUnnamedRunbook tells a runbook from a flow on standard input, where there is no name to go by.

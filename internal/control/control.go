@@ -14,6 +14,7 @@ type Hooks struct {
 	BeforeStep func(ctx context.Context, step Step) error
 	Debugger   Debugger
 	Live
+	Batch
 }
 
 // Step is a step of a flow or a runbook that is about to run.

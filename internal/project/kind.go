@@ -39,3 +39,8 @@ func KindOf(path, configPath string) Kind {
 
 // IsSupport reports whether flows are checked against files of this kind.
 func (k Kind) IsSupport() bool { return k == KindConfig || k == KindSchema }
+
+// ParamsFileOf returns where the params that the editor and `test` use for a flow or a runbook are kept.
+func ParamsFileOf(path string) string {
+	return strings.TrimSuffix(path, filepath.Ext(path)) + ".params.json"
+}
