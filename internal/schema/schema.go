@@ -137,6 +137,13 @@ func (s *Schema) Properties(path ...string) []string {
 	return slices.Sorted(maps.Keys(names))
 }
 
+// Requires reports whether the object must always have a field, whatever its other fields are.
+func (s *Schema) Requires(name string) bool {
+	return s != nil && slices.ContainsFunc(s.expand([]any{s.root}, "allOf"), func(schema object) bool {
+		return slices.Contains(list(schema["required"]), any(name))
+	})
+}
+
 // WithDefaults returns a copy of value in which each object has the `default` of the properties that it lacks.
 func (s *Schema) WithDefaults(value any) any {
 	if s == nil {
