@@ -29,10 +29,12 @@ const (
 	// Retracted says that the last click was none: it was a drag, or it opened the file chooser.
 	Retracted GestureKind = "retract"
 	// Filled comes with each change of a field's text, and Left when the field loses the focus.
-	Filled   GestureKind = "fill"
-	Left     GestureKind = "leave"
-	Selected GestureKind = "select"
-	Uploaded GestureKind = "upload"
+	Filled GestureKind = "fill"
+	Left   GestureKind = "leave"
+	// Committed says that a click elsewhere has set off a field's change handlers, which run until it is Left.
+	Committed GestureKind = "commit"
+	Selected  GestureKind = "select"
+	Uploaded  GestureKind = "upload"
 	// PressedEnter is Enter in a field that has no button for it.
 	PressedEnter GestureKind = "enter"
 	Downloaded   GestureKind = "download"

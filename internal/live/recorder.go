@@ -50,6 +50,8 @@ type recorder struct {
 	field *browser.Gesture
 	// opened is the dialog that is waiting for its answer.
 	opened *browser.Gesture
+	// isCommitting means that a dialog comes from the last field, although a click has followed it.
+	isCommitting bool
 }
 
 // step is a gesture that becomes a statement, or a comment.
@@ -73,7 +75,12 @@ func (r *recorder) last() *step {
 }
 
 func (r *recorder) note(g browser.Gesture) {
+	if g.Kind != browser.DialogOpened && g.Kind != browser.DialogClosed {
+		r.isCommitting = g.Kind == browser.Committed
+	}
 	switch g.Kind {
+	case browser.Committed:
+		return
 	case browser.Focused, browser.Filled:
 		if r.field != nil && r.field.Control != g.Control {
 			r.finishField()
@@ -138,6 +145,10 @@ func (r *recorder) answered(answer browser.Gesture) {
 	opened, last := r.opened, r.last()
 	if r.opened = nil; opened == nil {
 		return
+	}
+	if n := len(r.steps); r.isCommitting && n > 1 && r.steps[n-2].Kind == browser.Filled {
+		last = &r.steps[n-2]
+		last.At = opened.At // The page did not take the time that the person did.
 	}
 	if last.Element.Verb == "" {
 		r.add(*opened)

@@ -3,7 +3,7 @@
 
 /**
  * @typedef {object} Gesture
- * @property {"click"|"focus"|"retract"|"fill"|"leave"|"select"|"upload"|"enter"|"near"} kind
+ * @property {"click"|"focus"|"retract"|"fill"|"commit"|"leave"|"select"|"upload"|"enter"|"near"} kind
  * @property {NamedElement} [element]
  * @property {string} [control] The same for all gestures on one element.
  * @property {string[]} [values]
@@ -18,6 +18,7 @@
  * @property {WeakSet<Element>} passwords A "show password" button changes the type, but not what the field is for.
  * @property {WeakSet<Event>} heard
  * @property {{target: Element, x: number, y: number}} [press]
+ * @property {boolean} [isPressing]
  * @property {number} clickedAt
  * @property {boolean} awaitsKeyboardClick
  */
@@ -53,10 +54,16 @@ function startRecording(binding) {
     };
     root.addEventListener(type, listener, { capture: true, signal: stopping.signal });
   };
+  // A person may reveal a password's field before they enter it.
+  const types = new MutationObserver((changes) => {
+    for (const { target, oldValue } of changes) if (oldValue?.toLowerCase() === "password") recording.passwords.add(/** @type {Element} */ (target));
+  });
+  stopping.signal.addEventListener("abort", () => types.disconnect());
   const watched = new WeakSet();
   const listenForChanges = (/** @type {EventTarget} */ root) => {
     if (watched.has(root)) return;
     watched.add(root);
+    types.observe(root instanceof ShadowRoot ? root : document, { subtree: true, attributeFilter: ["type"], attributeOldValue: true });
     listen(root, "change", (_, target) => {
       if (target instanceof HTMLInputElement && target.files) handle.files = [...target.files];
       noteChange(recording, target);
@@ -67,7 +74,7 @@ function startRecording(binding) {
   listen(window, "pointerup", noteRelease);
   listen(window, "click", noteClick);
   listen(window, "keydown", noteKey);
-  listen(window, "focusin", noteFocus);
+  listen(window, "focus", noteFocus);
   listen(window, "input", noteInput);
   listen(window, "focusout", (_, target) => isTextField(target) && recording.send({ kind: "leave" }));
   if (window !== top) {
@@ -115,7 +122,7 @@ function sendClick(recording, element) {
  * @param {PointerEvent} event
  */
 function notePress(recording, target, event) {
-  Object.assign(recording, { press: undefined, awaitsKeyboardClick: false, clickedAt: -Infinity });
+  Object.assign(recording, { press: undefined, isPressing: true, awaitsKeyboardClick: false, clickedAt: -Infinity });
   const element = meantElement(target);
   const isOnScrollbar = target.clientWidth > 0 && target.scrollHeight > target.clientHeight && event.offsetX > target.clientWidth;
   if (event.button !== 0 || isOnScrollbar || isDisabled(element) || fitsCss(controlOf(element), "html, body:not([contenteditable]), select, select *, input[type=file]")) return;
@@ -135,7 +142,7 @@ function notePress(recording, target, event) {
  */
 function noteRelease(recording, target, event) {
   const { press } = recording;
-  recording.press = undefined;
+  Object.assign(recording, { press: undefined, isPressing: false });
   if (!press) return;
   recording.clickedAt = performance.now();
   const hasMoved = Math.hypot(event.clientX - press.x, event.clientY - press.y) > 8;
@@ -167,7 +174,7 @@ function noteClick(recording, target) {
  * @param {KeyboardEvent} event
  */
 function noteKey(recording, target, event) {
-  recording.awaitsKeyboardClick = true;
+  Object.assign(recording, { awaitsKeyboardClick: true, isPressing: false });
   if (event.repeat || event.isComposing || (event.key !== "Enter" && event.key !== " ")) return;
   if (target instanceof HTMLInputElement && event.key === "Enter" && !fitsCss(target, "[type=button], [type=file], [type=image], [type=reset], [type=submit]")) {
     const meant = target.ariaActiveDescendantElement ?? submitButtonOf(target);
@@ -223,5 +230,7 @@ function noteChange(recording, target) {
     recording.send({ kind: "select", ...namedField(recording, target), values });
   } else if (target instanceof HTMLInputElement && target.files) {
     recording.send({ kind: "upload", ...namedField(recording, target), values: [...target.files].map((file) => file.name) });
+  } else if (recording.isPressing && isTextField(target)) {
+    recording.send({ kind: "commit" });
   }
 }
