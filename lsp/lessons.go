@@ -9,7 +9,6 @@ import (
 	"github.com/flow-lsp/flow-lsp/internal/browser"
 	"github.com/flow-lsp/flow-lsp/internal/fault"
 	"github.com/flow-lsp/flow-lsp/internal/live"
-	"github.com/flow-lsp/flow-lsp/internal/source"
 )
 
 // lessons gathers what the browser says during each step of a run. Of a step that runs often, the last pass to say anything counts.
@@ -17,20 +16,26 @@ type lessons struct {
 	mu sync.Mutex
 	// running are the steps around the present one, and that one last.
 	running []stepLesson
-	learned map[source.Span]live.Lesson
+	// learned has each step that has run, by where it starts.
+	learned map[int]live.Lesson
 }
 
 type stepLesson struct {
-	head source.Span
+	start int
 	live.Lesson
 }
+
+func newLessons() *lessons { return &lessons{learned: map[int]live.Lesson{}} }
 
 func (l *lessons) follow(event exec.Event) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	switch step := event.(type) {
 	case exec.StepStarted:
-		l.running = append(l.running, stepLesson{head: source.Span{Start: step.Start, End: step.End}})
+		l.running = append(l.running, stepLesson{start: step.Start})
+		if _, isKnown := l.learned[step.Start]; !isKnown {
+			l.learned[step.Start] = live.Lesson{}
+		}
 	case exec.StepFinished:
 		l.running = l.running[:max(0, len(l.running)-1)]
 	}
@@ -42,12 +47,9 @@ func (l *lessons) add(change func(*live.Lesson)) {
 	if len(l.running) == 0 {
 		return
 	}
-	if l.learned == nil {
-		l.learned = map[source.Span]live.Lesson{}
-	}
 	step := &l.running[len(l.running)-1]
 	change(&step.Lesson)
-	l.learned[step.head] = step.Lesson
+	l.learned[step.start] = step.Lesson
 }
 
 func (l *lessons) noteAdvice(advice browser.Advice) {
@@ -64,18 +66,20 @@ var mismatchedWhen = regexp.MustCompile("`when (\\w+)` expected its dialog$")
 func (l *lessons) about(problem exec.Problem) (lesson live.Lesson) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	for head, learned := range l.learned {
-		if !head.Contains(source.Span{Start: problem.Start, End: problem.End}) {
-			continue
+	// An event gives only a step's head, and a runbook's action may be lines below that.
+	step := -1
+	for start := range l.learned {
+		if start <= problem.Start {
+			step = max(step, start)
 		}
-		switch fault.Code(problem.Code) {
-		case fault.Timeout, fault.AmbiguousSelector:
-			lesson.Advice = learned.Advice
-		case fault.DialogDismissed, fault.DialogUnexpected:
-			lesson.Dialogs = learned.Dialogs
-			if match := mismatchedWhen.FindStringSubmatch(problem.Message); match != nil {
-				lesson.Expected = match[1]
-			}
+	}
+	switch learned := l.learned[step]; fault.Code(problem.Code) {
+	case fault.Timeout, fault.AmbiguousSelector:
+		lesson.Advice = learned.Advice
+	case fault.DialogDismissed, fault.DialogUnexpected:
+		lesson.Dialogs = learned.Dialogs
+		if match := mismatchedWhen.FindStringSubmatch(problem.Message); match != nil {
+			lesson.Expected = match[1]
 		}
 	}
 	return lesson

@@ -421,3 +421,54 @@ func TestARecordingThatTheEditorRefusesIsSaved(t *testing.T) {
 	text, _ := os.ReadFile(saved[0])
 	same(t, string(text), "flow {\n  in shop {\n    fill { role \"textbox\" \"Token\" } \"half\"\n  }\n}\n")
 }
+
+func TestARecordingGoesOnFromThePageAsItIs(t *testing.T) {
+	e := startLive(t, "{ url: ./site }", map[string]string{"site/index.html": counterPage, "b.flow": ""})
+	e.open("a.flow", "flow {\n  in shop {\n    click { text \"Add\" }\n    store a 1\n  }\n}\n")
+	e.decode(e.result(e.command("runHeaded", "a.flow", object{"keepBrowser": true})), nil)
+	person := e.seat.Take(t)
+	for _, after := range []string{"click {", "store a"} {
+		id := e.command("record", "a.flow", object{"position": e.after("a.flow", after)})
+		e.awaitProgress("use the site")
+		if m := e.result(e.command("pick", "b.flow", nil)); m.Error == nil || !strings.Contains(m.Error.Message, "busy") {
+			t.Errorf("a pick during a recording answered %+v", m.Error)
+		}
+		person(`await page.getByText("Add").click(); await page.evaluate("0")`)
+		e.command("stop", "a.flow", nil)
+		same(t, string(e.result(id).Result), `{"steps":1}`)
+	}
+	same(t, person(`return page.locator("#clicks").innerText()`), `"3"`)
+	same(t, e.text("a.flow"), "flow {\n  in shop {\n    click { text \"Add\" }\n    click { role \"button\" \"Add\" }\n    store a 1\n    click { role \"button\" \"Add\" }\n  }\n}\n")
+}
+
+func TestARunbookIsWrittenAgainstThePage(t *testing.T) {
+	const name = "a.runbook.yaml"
+	e := startLive(t, "{ url: ./site }", map[string]string{"site/index.html": counterPage})
+	e.open(name, `settings: { baseUrl: ./site, defaultTimeout: 300, pauseBetweenSteps: 0 }
+metadata: { startUrl: / }
+steps:
+  - action:
+      type: click
+      selector:
+        innerText: Addd
+  - action: { type: extract, script: clicks.textContent }
+    captures: [{ name: clicks, strategy: expression, expression: "{{__extracted}}" }]
+  - action: { type: hover, selector: { tagName: p } }
+`)
+	e.decode(e.result(e.command("openBrowser", name, nil)), nil)
+	var hover json.RawMessage
+	if e.call("textDocument/hover", e.about(name, "position", e.after(name, "tagName")), &hover); !strings.Contains(string(hover), "2 matches, 1 visible") {
+		t.Errorf("the hover is %s", hover)
+	}
+	id := e.command("pick", name, object{"position": e.after(name, "type: hover")})
+	e.awaitProgress("click an element")
+	e.seat.Take(t)(`await press(page.locator("input"))`)
+	same(t, string(e.result(id).Result), `" { ariaLabel: \"Token\" }"`)
+
+	e.outcome(name, nil)
+	same(t, e.fix(name, e.textAt(name, e.pull(name)[0].Range)), []string{`Use { role: "button", innerText: "Add" }`})
+	e.replace(name, "300", "10000")
+	same(t, e.outcome(name, object{"until": e.after(name, "type: hover")}), `{"captures":{"clicks":"1"},"collections":{}}`)
+	e.outcome(name, object{"block": e.after(name, "type: click")})
+	same(t, e.outcome(name, object{"block": e.after(name, "type: extract")}), `{"captures":{"clicks":"2"},"collections":{}}`)
+}

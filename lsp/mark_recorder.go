@@ -26,7 +26,7 @@ type stepTotal struct {
 }
 
 func newMarkRecorder(text string) *markRecorder {
-	return &markRecorder{text: text, steps: map[source.Span]*stepTotal{}, lessons: &lessons{}}
+	return &markRecorder{text: text, steps: map[source.Span]*stepTotal{}, lessons: newLessons()}
 }
 
 func (r *markRecorder) note(event exec.Event) {
