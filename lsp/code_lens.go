@@ -5,7 +5,6 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"github.com/flow-lsp/flow-lsp/internal/live"
 	"github.com/flow-lsp/flow-lsp/internal/project"
 	"github.com/flow-lsp/flow-lsp/internal/source"
 )
@@ -54,18 +53,15 @@ func (l *actionList) addCommands(params *protocol.CodeActionParams) {
 	add := func(title, name string, options commandOptions) {
 		l.actions = append(l.actions, protocol.CodeAction{Title: title, Kind: new(liveKind), Command: commandOn(l.snap, title, name, options)})
 	}
-	cursor, run := &params.Range.Start, runHeadedCommand
-	if live.NeedDisplay(l.snap.project()) != nil {
-		run = runCommand
-	}
+	cursor := &params.Range.Start
 	if _, isRunnable := l.snap.file().Runnable(); isRunnable {
 		if _, hasBlock := l.snap.document().Only(l.snap.offset(*cursor)); hasBlock {
-			add("Run this block", run, commandOptions{Block: cursor})
+			add("Run this block", runCommand, commandOptions{Block: cursor})
 		}
-		add("Run to here", run, commandOptions{Until: cursor})
+		add("Run to here", runCommand, commandOptions{Until: cursor})
 		add("Pick element", pickCommand, commandOptions{Position: cursor})
 	}
 	if l.snap.kind == project.KindFlow {
-		add("Record here", recordCommand, commandOptions{Position: cursor})
+		add("Record at cursor", recordCommand, commandOptions{Position: cursor})
 	}
 }

@@ -37,7 +37,6 @@ type commandOptions struct {
 	Block       *protocol.Position `json:"block,omitzero"`
 	Until       *protocol.Position `json:"until,omitzero"`
 	Position    *protocol.Position `json:"position,omitzero"`
-	Platform    string             `json:"platform,omitzero"`
 }
 
 // order is a command on a flow or a runbook.

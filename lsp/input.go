@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -22,10 +23,10 @@ type inputParams struct {
 	Choices []string `json:"choices,omitzero"`
 }
 
-// input asks the user for a value, if the editor has a way to.
+// input asks the user for a value, if the editor has a way to. The question is withdrawn when ctx ends.
 func (s *server) input(ctx context.Context, params inputParams) (answer *string, err error) {
 	if s.client.answersInput {
-		_, err = s.conn.Call(ctx, methodInput, params, &answer)
+		err = protocol.Call(ctx, s.conn, methodInput, params, &answer)
 	}
 	return answer, err
 }
@@ -59,15 +60,33 @@ func (s *server) givenSecret(variable string) string {
 	return text
 }
 
+// choose returns the user's choice, or "" for none. A message is the second best way to ask:
+// an editor may hide it while the run still waits, and cannot take it away afterwards.
+func (s *server) choose(ctx context.Context, message string, choices ...string) (string, error) {
+	if s.client.answersInput {
+		answer, err := s.input(ctx, inputParams{Message: message, Choices: choices})
+		if answer == nil {
+			return "", err
+		}
+		return *answer, err
+	}
+	question := &protocol.ShowMessageRequestParams{Type: protocol.MessageTypeWarning, Message: message}
+	for _, choice := range choices {
+		question.Actions = append(question.Actions, protocol.MessageActionItem{Title: choice})
+	}
+	var chosen protocol.MessageActionItem
+	err := protocol.Call(ctx, s.conn, protocol.MethodWindowShowMessageRequest, question, &chosen)
+	return chosen.Title, err
+}
+
 // confirm asks whether a step may run. To dismiss the question is to abort.
 func (s *server) confirm(ctx context.Context, message string) (exec.Decision, error) {
-	var chosen *protocol.MessageActionItem
-	_, err := s.conn.Call(ctx, protocol.MethodWindowShowMessageRequest, &protocol.ShowMessageRequestParams{
-		Type: protocol.MessageTypeWarning, Message: message,
-		Actions: []protocol.MessageActionItem{{Title: "Approve"}, {Title: "Skip"}, {Title: "Abort"}},
-	}, &chosen)
-	if chosen == nil {
-		return exec.Abort, err
-	}
-	return exec.Decision(strings.ToLower(chosen.Title)), err
+	choice, err := s.choose(ctx, message, "Approve", "Skip", "Abort")
+	return cmp.Or(exec.Decision(strings.ToLower(choice)), exec.Abort), err
+}
+
+// askUser waits for the user to do something in the browser.
+func (s *server) askUser(ctx context.Context, message string) error {
+	_, err := s.choose(ctx, message, "Continue")
+	return err
 }

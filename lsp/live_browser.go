@@ -7,8 +7,6 @@ import (
 	"maps"
 	"slices"
 
-	"go.lsp.dev/protocol"
-
 	"github.com/flow-lsp/flow-lsp/internal/browser"
 	"github.com/flow-lsp/flow-lsp/internal/config"
 	"github.com/flow-lsp/flow-lsp/internal/fault"
@@ -50,10 +48,7 @@ func (s *server) platformFor(ctx context.Context, o order) (string, error) {
 		return "", nil
 	}
 	names := slices.Sorted(maps.Keys(o.snap.project().Config.Platforms))
-	platform := o.Platform
-	if platform == "" {
-		platform = o.snap.document().PlatformAt(o.cursor())
-	}
+	platform := o.snap.document().PlatformAt(o.cursor())
 	switch {
 	case platform != "":
 		return platform, live.NeedPlatform(o.snap.project(), platform)
@@ -63,15 +58,11 @@ func (s *server) platformFor(ctx context.Context, o order) (string, error) {
 	case len(names) == 1:
 		return names[0], nil
 	}
-	question := &protocol.ShowMessageRequestParams{Type: protocol.MessageTypeInfo, Message: "Which platform should the browser open?"}
-	for _, name := range names {
-		question.Actions = append(question.Actions, protocol.MessageActionItem{Title: name})
-	}
-	var chosen *protocol.MessageActionItem
-	if _, err := s.conn.Call(ctx, protocol.MethodWindowShowMessageRequest, question, &chosen); err != nil || chosen == nil {
+	platform, _ = s.choose(ctx, "Which platform should the browser open?", names...)
+	if platform == "" {
 		return "", live.ErrGaveUp
 	}
-	return chosen.Title, live.NeedPlatform(o.snap.project(), chosen.Title)
+	return platform, live.NeedPlatform(o.snap.project(), platform)
 }
 
 func (s *server) openBrowser(request context.Context, o order) (any, error) {

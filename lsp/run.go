@@ -24,6 +24,7 @@ import (
 // run runs a document's present text, and answers with the report.
 func (s *server) run(request context.Context, o order, headed bool) (any, error) {
 	snap, name := o.snap, filepath.Base(o.snap.path)
+	headed = headed || s.showsPart(o)
 	hooks, use, err := s.planRun(o, headed)
 	if err != nil {
 		return nil, err
@@ -75,6 +76,13 @@ func encodeReport(report *exec.Report) (any, error) {
 	return jsonrpc2.RawMessage(encoded), err
 }
 
+// showsPart reports whether a run of a part is made visible, since its page is there to be worked on.
+// A block stays in a hidden browser that is open: to show that would lose its page.
+func (s *server) showsPart(o order) bool {
+	opensPage := o.Until != nil || o.Block != nil && !s.stage.IsOpen()
+	return opensPage && live.NeedDisplay(o.snap.project()) == nil
+}
+
 // planRun decides how much of a document runs, and in which browser.
 func (s *server) planRun(o order, headed bool) (hooks control.Hooks, use stageUse, err error) {
 	switch isPart := o.Block != nil || o.Until != nil; {
@@ -120,15 +128,6 @@ func (s *server) completeParams(ctx context.Context, snap *snapshot, request *ex
 	if _, err := os.Stat(file); err == nil {
 		request.ParamsFile = file
 	}
-	return err
-}
-
-// askUser waits for the user to do something in the browser.
-func (s *server) askUser(ctx context.Context, message string) error {
-	var chosen *protocol.MessageActionItem
-	_, err := s.conn.Call(ctx, protocol.MethodWindowShowMessageRequest, &protocol.ShowMessageRequestParams{
-		Type: protocol.MessageTypeWarning, Message: message, Actions: []protocol.MessageActionItem{{Title: "Continue"}},
-	}, &chosen)
 	return err
 }
 

@@ -61,6 +61,7 @@ export interface Problem {
   file?: string;
   line?: number;
   hints?: string[];
+  url?: string;
   screenshot?: string;
   trace?: string;
 }

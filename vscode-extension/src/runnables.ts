@@ -36,6 +36,10 @@ export class Runnables {
       vscode.workspace.onDidDeleteFiles(refreshSoon),
       vscode.workspace.onDidRenameFiles(refreshSoon),
       vscode.workspace.onDidChangeWorkspaceFolders(refreshSoon),
+      // A deleted file is listed for as long as it is open.
+      vscode.workspace.onDidCloseTextDocument(({ uri }) => {
+        if (this.all.has(uri.toString())) refreshSoon();
+      }),
       vscode.workspace.onDidOpenTextDocument(refreshForYaml),
       vscode.workspace.onDidChangeTextDocument(({ document }) => refreshForYaml(document)),
       this.server.onDidStart(refreshSoon),

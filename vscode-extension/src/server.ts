@@ -114,7 +114,7 @@ export class Server {
     const watching = vscode.Disposable.from(
       withdrawn.onCancellationRequested(() => cancellation.cancel()),
       this.onDidChange(() => {
-        if (this.status.tasks.length === 0) cancellation.cancel();
+        if (!this.client) cancellation.cancel();
       }),
     );
     return this.questions.answer(question, cancellation.token).finally(() => void watching.dispose());

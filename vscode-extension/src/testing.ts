@@ -94,9 +94,11 @@ export class Testing {
 }
 
 function failureMessage(file: vscode.Uri, problem: Problem): vscode.TestMessage {
-  const message = new vscode.TestMessage([problem.message, ...(problem.hints ?? [])].join("\n"));
+  const { url, trace, hints = [] } = problem;
+  const details = [...hints, url && `page: ${url}`, trace && `trace: ${vscode.workspace.asRelativePath(trace)}`].filter(Boolean);
+  const message = new vscode.TestMessage(`${problem.message}\n\n${details.join("\n")}`);
   const line = lineIn(file, problem);
   if (line) message.location = new vscode.Location(file, new vscode.Position(line - 1, 0));
-  if (problem.trace) message.contextValue = "flow-lsp.traced";
+  if (trace) message.contextValue = "flow-lsp.traced";
   return message;
 }

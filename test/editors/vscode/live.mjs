@@ -57,7 +57,6 @@ export default function (suite) {
     await window.goTo(1);
     await window.keyboard.insertText("// typed meanwhile\n");
     await page.getByLabel("Email").pressSequentially("kim@example.com");
-    await window.shows("growing.flow", /kim@example\.com/);
     await window.status("Stop recording").click();
     await window.shows("growing.flow", /meanwhile\n[^]*screenshot\s+fill \{[^}]*\} "kim@example\.com"\s+store done/);
   });

@@ -28,7 +28,9 @@ export default function (suite) {
 
     await window.command("Flow: Run Flow");
     assert.deepEqual(await window.answer("Which word", "it's"), { isHidden: false });
-    await window.notification("Say it twice").getByRole("button", { name: "Approve" }).click();
+    await window.question("Say it twice").waitFor();
+    await window.screenshot("confirmation");
+    await window.pick("Approve");
     assert.deepEqual((await window.report("twice.yaml", "passed")).result.captures, { twice: "it'sit's" });
   });
 }

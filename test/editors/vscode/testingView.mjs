@@ -10,6 +10,9 @@ const flow = (title) => `flow {\n  in shop {\n    assert extract { css "h1" } ==
 export default function (suite) {
   test("the Testing view lists, runs and debugs, and shows a failure on its line", async () => {
     const { window, window: { page } } = suite;
+    const showTests = async () => {
+      if (await page.locator(".test-explorer").isHidden()) await page.locator(".activitybar .codicon-test-view-icon").click();
+    };
     window.write("shop/flow.config.yaml", config);
     window.write("shop/shop.html", "<h1>Shop</h1>");
     window.write("shop/good.flow", flow("Shop"));
@@ -17,7 +20,7 @@ export default function (suite) {
     window.write("shop/nightly.yaml", "steps:\n  - action: { type: extract, script: 1 + 1 }\n");
     window.write("shop/other.yaml", "steps:\n  - run: make\n");
     await window.open("shop/bad.flow");
-    await window.command("View: Show Testing");
+    await showTests();
     const row = (name) => page.locator(".test-explorer .monaco-list-row", { hasText: name });
     for (const name of ["good.flow", "bad.flow", "nightly.yaml"]) await row(name).waitFor();
     assert.equal(await row("other.yaml").count(), 0);
@@ -26,8 +29,9 @@ export default function (suite) {
     await row("bad.flow").locator(".codicon-testing-failed-icon").waitFor();
     for (const name of ["good.flow", "nightly.yaml"]) await row(name).locator(".codicon-testing-passed-icon").waitFor();
     await window.editor("bad.flow").locator(".test-error-content-widget").click();
+    await window.editor("bad.flow").getByText("Open Trace").waitFor();
     await window.screenshot("testing");
-    await page.getByRole("button", { name: "Open Trace" }).first().click();
+    await window.editor("bad.flow").getByText("Open Trace").click();
     await window.webview().getByText("Bank").first().waitFor();
 
     await window.open("shop/good.flow");
@@ -38,10 +42,10 @@ export default function (suite) {
     await window.highlights("good.flow", "assert", stoppedStep);
     await window.keyboard.press("F5");
     await page.locator(".debug-toolbar").waitFor({ state: "hidden" });
-    await window.command("View: Show Testing");
+    await showTests();
     await page.locator(".test-explorer .result-summary", { hasText: "1/1" }).waitFor();
 
-    rmSync(path.join(window.workspace, "shop/bad.flow"));
-    await row("bad.flow").waitFor({ state: "detached" });
+    rmSync(path.join(window.workspace, "shop/nightly.yaml"));
+    await row("nightly.yaml").waitFor({ state: "detached" });
   });
 }

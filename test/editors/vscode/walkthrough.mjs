@@ -14,7 +14,7 @@ export default function (suite) {
 
     await press("Start a project", "New Project");
     await window.lens("Run flow").waitFor();
-    await step("Install the program").locator(".complete").waitFor();
+    await step("Check the program").locator(".complete").waitFor();
     await window.status(/^\s*Flow\s*$/).locator(".codicon-check").waitFor();
     await window.screenshot("walkthrough");
     await press("Run the flow", "Run Flow");
