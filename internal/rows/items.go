@@ -1,0 +1,182 @@
+package rows
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"regexp"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/flow-lsp/flow-lsp/internal/source"
+)
+
+var (
+	// startOfJSON is stricter than a bracket, with which a title may start too.
+	startOfJSON = regexp.MustCompile(`\A\s*(?:\[\s*(?:[{\[\]"]|\z)|\{\s*(?:["}]|\z))`)
+	// startOfStream is that of a list, or of objects that take several lines each.
+	startOfStream = regexp.MustCompile(`\A\s*(?:\[|\{[ \t]*\n)`)
+)
+
+// item is an object of a JSON list, or a line of JSON Lines. Its values are not yet parsed, since only some are read.
+type item struct {
+	line   int
+	keys   []string
+	values []jsontext.Value
+	err    error
+}
+
+// jsonItems yields the objects of a file. With isDiscreet, an error quotes nothing of it.
+func jsonItems(text *snapshot, isDiscreet bool) iter.Seq[item] {
+	isStream := startOfStream.MatchString(text.start())
+	return func(yield func(item) bool) {
+		r := &itemReader{isDiscreet: isDiscreet}
+		if isStream {
+			r.stream(text, yield)
+		} else {
+			r.lines(text, yield)
+		}
+	}
+}
+
+type itemReader struct {
+	isDiscreet bool
+	decoder    jsontext.Decoder
+}
+
+// Two keys for one param are refused when they are matched, and two that nothing reads do no harm.
+var allowDuplicates = jsontext.AllowDuplicateNames(true)
+
+func (r *itemReader) lines(text *snapshot, yield func(item) bool) {
+	for in := text.lines(); ; {
+		line, err := in.nextFilled()
+		if err != nil {
+			if ignoreEOF(err) != nil {
+				yield(item{line: in.number, err: err})
+			}
+			return
+		}
+		if !yield(r.split(in.number, []byte(strings.TrimPrefix(line, source.BOM)))) {
+			return
+		}
+	}
+}
+
+func (r *itemReader) stream(text *snapshot, yield func(item) bool) {
+	in := &window{from: text.reader(), line: 1}
+	decoder := jsontext.NewDecoder(in, allowDuplicates)
+	fail := func(err error) {
+		offset := decoder.InputOffset()
+		if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+			offset = syntax.ByteOffset
+		}
+		line := in.advance(offset)
+		yield(item{line: line, err: lineError{line, r.explain(err)}})
+	}
+	isList := decoder.PeekKind() == '['
+	if isList {
+		decoder.ReadToken() // cannot fail, as it was peeked
+	}
+	for !isList || decoder.PeekKind() != ']' {
+		raw, err := decoder.ReadValue()
+		if err != nil {
+			if isList || !errors.Is(err, io.EOF) {
+				fail(err)
+			}
+			return
+		}
+		line := in.advance(decoder.InputOffset() - int64(len(raw)))
+		in.advance(decoder.InputOffset())
+		if !yield(r.split(line, bytes.Clone(raw))) {
+			return
+		}
+	}
+	decoder.ReadToken() // cannot fail, as it was peeked
+	if _, err := decoder.ReadToken(); !errors.Is(err, io.EOF) {
+		line := in.advance(decoder.InputOffset())
+		yield(item{line: line, err: lineError{line, errors.New("more follows the list of rows; a file is one list of objects, or an object on each line")}})
+	}
+}
+
+// split takes an object apart.
+func (r *itemReader) split(line int, raw []byte) item {
+	if len(raw) > maxRowSize {
+		return item{line: line, err: errRowTooLarge}
+	}
+	fail := func(err error) item { return item{line: line, err: r.explain(err)} }
+	r.decoder.Reset(bytes.NewBuffer(raw), allowDuplicates)
+	if first, err := r.decoder.ReadToken(); err != nil {
+		return fail(err)
+	} else if first.Kind() != '{' {
+		return item{line: line, err: errors.New("a row must be a JSON object, such as `{\"id\": 7}`")}
+	}
+	it := item{line: line}
+	for {
+		token, err := r.decoder.ReadToken()
+		if err != nil {
+			return fail(err)
+		}
+		if token.Kind() == '}' {
+			break
+		}
+		it.keys = append(it.keys, token.String())
+		v, err := r.decoder.ReadValue()
+		if err != nil {
+			return fail(err)
+		}
+		end := int(r.decoder.InputOffset())
+		it.values = append(it.values, raw[end-len(v):end])
+	}
+	switch {
+	case trim(string(raw[r.decoder.InputOffset():])) != "":
+		return item{line: line, err: errors.New("more follows the object; JSON Lines has one on each line, and no comma after it")}
+	case len(it.keys) > maxColumns:
+		return item{line: line, err: errTooWide}
+	}
+	return it
+}
+
+func (r *itemReader) explain(err error) error {
+	syntax, isSyntax := errors.AsType[*jsontext.SyntacticError](err)
+	switch {
+	case errors.Is(err, errRowTooLarge):
+		return errRowTooLarge
+	case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
+		return errors.New("the JSON ends too early")
+	case isSyntax && r.isDiscreet:
+		return errors.New("this is not valid JSON")
+	case isSyntax:
+		return fmt.Errorf("this is not valid JSON: %w", syntax.Err)
+	}
+	return err
+}
+
+// window keeps what a decoder has read and not yet used, to count lines and to stop at a row that is too large.
+type window struct {
+	from io.Reader
+	kept bytes.Buffer
+	// offset and line are those of the first byte that is kept.
+	offset int64
+	line   int
+}
+
+func (w *window) Read(p []byte) (int, error) {
+	const chunk = 32 << 10
+	if w.kept.Len() > maxRowSize+chunk {
+		return 0, errRowTooLarge
+	}
+	n, err := w.from.Read(p[:min(len(p), chunk)])
+	w.kept.Write(p[:n])
+	return n, err
+}
+
+// advance forgets what is before an offset, and returns the line there.
+func (w *window) advance(offset int64) int {
+	passed := w.kept.Next(int(max(offset-w.offset, 0)))
+	w.offset += int64(len(passed))
+	w.line += bytes.Count(passed, []byte("\n"))
+	return w.line
+}

@@ -1,0 +1,174 @@
+package rows
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/flow-lsp/flow-lsp/internal/finding"
+	"github.com/flow-lsp/flow-lsp/internal/value"
+)
+
+// table is a CSV file whose header has been found.
+type table struct {
+	text *snapshot
+	*header
+	*layout
+	// width is the number of columns, up to the last that has a name.
+	width int
+	// folded has the names of the columns.
+	folded map[string]bool
+	// lastRow is the number of rows, and isEven says that all have as many cells as each other.
+	lastRow int
+	isEven  bool
+}
+
+func openTable(text *snapshot, m *matcher) (iter.Seq2[Row, error], []string, error) {
+	h := findHeader(text, m)
+	if h == nil {
+		return nil, nil, fmt.Errorf("%w: the file is empty", errNoRows)
+	}
+	if h.err != nil {
+		return nil, nil, lineError{h.line, h.err}
+	}
+	t := &table{text: text, header: h, layout: m.match(h.cells), width: len(h.cells), folded: map[string]bool{}}
+	for _, name := range t.names {
+		t.folded[fold(name)] = name != ""
+	}
+	for t.names[t.width-1] == "" {
+		t.width--
+	}
+	if err := m.checkFile(t.layout); err != nil {
+		return nil, nil, lineError{h.line, err}
+	}
+	if h.followsData() {
+		return nil, nil, lineError{h.line, errors.New("the line above this header looks like a row of data; move the header to the top or, if that is a title, leave an empty line under it")}
+	}
+	var notes []string
+	if len(h.above) > 0 {
+		notes = append(notes, fmt.Sprintf("the header is on line %d, and what is above it is skipped", h.line))
+	}
+	notes = slices.Concat(notes, m.notes(t.layout), t.survey())
+	if t.lastRow == 0 {
+		return nil, nil, lineError{h.line, fmt.Errorf("%w below the header", errNoRows)}
+	}
+	return t.rows, notes, nil
+}
+
+func (t *table) records() iter.Seq[record] { return records(t.text, t.separator, t.lastLine) }
+
+// survey finds what shows only in the rows as a whole.
+func (t *table) survey() (notes []string) {
+	t.isEven = true
+	var width int
+	var hasUnnamed, hasShortened bool
+	for r := range t.records() {
+		if t.lastRow++; t.lastRow == 1 {
+			width = len(r.cells)
+		}
+		t.isEven = t.isEven && len(r.cells) == width
+		for i, cell := range r.cells[:min(len(r.cells), len(t.names))] {
+			if !hasUnnamed && t.names[i] == "" && cell != "" {
+				hasUnnamed, notes = true, append(notes, fmt.Sprintf("column %d has no name, so what it holds, as on line %d, is not read", i+1, r.line))
+			}
+		}
+		for _, column := range t.bound {
+			if !hasShortened && column.index < len(r.cells) && isShortened(r.cells[column.index]) {
+				hasShortened, notes = true, append(notes, fmt.Sprintf("on line %d, column %s looks like a long number that a spreadsheet has cut short; format the column as text, and enter it again",
+					r.line, finding.Quote(t.names[column.index])))
+			}
+		}
+	}
+	return notes
+}
+
+func (t *table) rows(yield func(Row, error) bool) {
+	var row Row
+	for r := range t.records() {
+		row = Row{Number: row.Number + 1, Line: r.line}
+		err := t.checkShape(r, row.Number)
+		if err == nil {
+			row.Params, err = t.params(r.cells)
+		}
+		if !yield(row, err) {
+			return
+		}
+	}
+}
+
+var (
+	totalLabel  = regexp.MustCompile(`^(?i:(?:grand |sub-?)?totals?|sum|summe|gesamt|totaal|totale):?$`)
+	splitNumber = regexp.MustCompile(`\d,\d`)
+)
+
+// checkShape returns why a record is no row of this table.
+func (t *table) checkShape(r record, number int) error {
+	if r.err != nil {
+		return r.err
+	}
+	if len(r.cells) < t.width || len(r.cells) > len(t.names) && !t.isOnlyPadded(r.cells) {
+		message := fmt.Sprintf("the row has %d %s, and the header has %d", len(r.cells), plural("cell", len(r.cells)), len(t.names))
+		if len(r.cells) > len(t.names) {
+			return fmt.Errorf("%s; put a cell that has %s in quotes", message, separatorName(t.separator))
+		}
+		return fmt.Errorf("%s; keep the place of an empty cell with %s, or delete the line if it is no row", message, separatorName(t.separator))
+	}
+	if t.repeatsHeader(r.cells) {
+		return fmt.Errorf("this repeats the header of line %d; delete it", t.line)
+	}
+	if number == t.lastRow && number > 1 && t.width > 1 && totalLabel.MatchString(r.cells[slices.IndexFunc(r.cells, func(cell string) bool { return cell != "" })]) {
+		return errors.New("this last row looks like the total of the others; delete it or, if it is data, move it up")
+	}
+	return nil
+}
+
+// isOnlyPadded reports whether the cells past the header's are stray separators, and no sign that an unquoted one has pushed cells to the right.
+func (t *table) isOnlyPadded(cells []string) bool {
+	if filled(cells[len(t.names):]) > 0 {
+		return false
+	}
+	// What was pushed out is empty, which the last column cannot have been if it needs a value.
+	if slices.ContainsFunc(t.bound, func(column binding) bool { return column.index == len(t.names)-1 && column.empty == emptyIsRefused }) {
+		return true
+	}
+	return t.isEven && (t.separator != ',' || !splitNumber.MatchString(strings.Join(cells, ",")))
+}
+
+// repeatsHeader also knows a header whose columns are in another order, as when two files were joined.
+func (t *table) repeatsHeader(cells []string) bool {
+	isName := func(cell string) bool { return t.folded[fold(cell)] }
+	if t.bound == nil {
+		return !slices.ContainsFunc(cells, func(cell string) bool { return cell != "" && !isName(cell) })
+	}
+	for _, column := range t.bound {
+		if cell := cells[column.index]; cell == "" || !isName(cell) {
+			return false
+		}
+	}
+	return slices.ContainsFunc(cells, func(cell string) bool { return fold(cell) == fold(t.names[t.bound[0].index]) })
+}
+
+func separatorName(separator rune) string {
+	if separator == '\t' {
+		return "a tab"
+	}
+	return "a `" + string(separator) + "`"
+}
+
+func (t *table) params(cells []string) (*value.Object, error) {
+	var params value.Builder
+	var problems []error
+	for _, column := range t.bound {
+		v, isSet, err := column.fromCell(cells[column.index], t.separator == ',')
+		if err == nil && isSet {
+			err = params.Set(column.Name, v)
+		}
+		if err != nil {
+			problems = append(problems, fmt.Errorf("column %s %w", finding.Quote(t.names[column.index]), err))
+		}
+	}
+	return params.Object(), errors.Join(problems...)
+}

@@ -1,0 +1,140 @@
+package rows
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/flow-lsp/flow-lsp/grammar"
+	"github.com/flow-lsp/flow-lsp/internal/project"
+	"github.com/flow-lsp/flow-lsp/internal/runbook"
+	"github.com/flow-lsp/flow-lsp/internal/runbook/names"
+	"github.com/flow-lsp/flow-lsp/internal/schema"
+	"github.com/flow-lsp/flow-lsp/internal/semantics"
+)
+
+// Wanted is what a flow or a runbook takes.
+type Wanted struct {
+	Params []Param
+	// other, if set, makes a param of a column that none of Params reads.
+	other func(column string) Param
+	// sources says where a runbook's other variables get their values.
+	sources map[string]string
+}
+
+// Param is an input that a flow or a runbook takes.
+type Param struct {
+	Name string
+	// Types are the names that JSON Schema has for them. None means text, but for true and false.
+	Types []string
+	// Required says that the file must have a column for it.
+	Required bool
+
+	// column, if set, is the name of its column.
+	column string
+	empty  emptiness
+	// use is the type that a flow's uses suggest where no schema tells, or "".
+	use string
+	// isVariable is set for a runbook's, whose values are all text.
+	isVariable, isSensitive bool
+}
+
+// emptiness is what an empty cell means.
+type emptiness int
+
+const (
+	emptyIsAbsent emptiness = iota
+	emptyIsRefused
+	emptyIsText
+	emptyIsNull
+)
+
+// ParamsOf returns what a flow or a runbook takes. It must have been checked.
+func ParamsOf(path, text string, around *project.Project) Wanted {
+	if runbook.IsYAML(path) || runbook.Is(path, text) {
+		return variablesOf(runbook.Parse(text))
+	}
+	tree := grammar.Parse(text)
+	impliedSchema, _ := semantics.ImpliedSchemas(tree)
+	implied, _ := impliedSchema.(map[string]any)
+	read, _ := implied["properties"].(map[string]any)
+	needed, _ := implied["required"].([]any)
+	uses, declared := usesOf(tree), around.Params.Properties()
+	defaults, _ := around.Params.WithDefaults(map[string]any{}).(map[string]any)
+
+	var wanted Wanted
+	all := slices.Concat(declared, slices.Collect(maps.Keys(read)))
+	slices.Sort(all)
+	for _, name := range slices.Compact(all) {
+		param := Param{Name: name, Required: !uses.tested[name], empty: emptyIsText}
+		if slices.Contains(needed, any(name)) {
+			param.Required, param.empty = true, emptyIsRefused
+		}
+		if around.Params != nil {
+			_, hasDefault := defaults[name]
+			param = declaredParam(around.Params, name, hasDefault)
+		}
+		if shape, ok := read[name].(map[string]any); ok && param.Types == nil {
+			param.use, _ = shape["type"].(string)
+			if shape["items"] != nil || shape["properties"] != nil {
+				param.Types = []string{"array", "object"}
+			}
+		}
+		wanted.Params = append(wanted.Params, param)
+	}
+	if uses.whole && declared == nil {
+		wanted.other = func(column string) Param {
+			if around.Params != nil {
+				return declaredParam(around.Params, column, false)
+			}
+			return Param{Name: column, empty: emptyIsText}
+		}
+	}
+	return wanted
+}
+
+func declaredParam(params *schema.Schema, name string, hasDefault bool) Param {
+	param := Param{Name: name, Types: params.Types(name), Required: params.Requires(name) && !hasDefault}
+	if param.Required && slices.Contains(param.Types, "null") {
+		param.empty = emptyIsNull
+	} else if param.Required {
+		param.empty = emptyIsRefused
+	}
+	return param
+}
+
+func variablesOf(book *runbook.Runbook) Wanted {
+	wanted := Wanted{sources: map[string]string{}}
+	mapped := map[string]bool{}
+	for _, pair := range book.Columns {
+		mapped[pair.Name.Text] = true
+	}
+	for _, v := range book.Variables {
+		param := Param{Name: v.Text, Types: []string{"string"}, column: v.Column, isVariable: true, isSensitive: v.Sensitive}
+		switch {
+		case v.Source == "data" && v.Required:
+			param.Required, param.empty = true, emptyIsRefused
+		case v.Source == "data":
+			param.empty = emptyIsText
+		case mapped[v.Text]:
+			param.Required = v.Required
+		case v.Source != "prompt" && v.Source != "context":
+			wanted.sources[v.Text] = v.Source
+			continue
+		}
+		wanted.Params = append(wanted.Params, param)
+	}
+
+	// A column may set a name that nothing declares, as `--param` may.
+	model := names.Resolve(book)
+	known := map[string]bool{runbook.Extracted: true}
+	for _, definition := range model.Definitions {
+		known[definition.Name] = known[definition.Name] || !definition.IsCollection
+	}
+	for _, use := range model.Uses {
+		if !use.IsCollection && !known[use.Name] {
+			known[use.Name] = true
+			wanted.Params = append(wanted.Params, Param{Name: use.Name, Types: []string{"string"}, empty: emptyIsText, isVariable: true})
+		}
+	}
+	return wanted
+}
