@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -13,9 +12,6 @@ import (
 
 	"github.com/flow-lsp/flow-lsp/internal/project"
 )
-
-// version is set by a release build, with -ldflags "-X main.version=…".
-var version string
 
 // globals are the flags of every command.
 type globals struct{ configPath string }
@@ -123,10 +119,3 @@ func oneArgument(what string) cobra.PositionalArgs {
 
 // completeFlows completes the names of flows in a shell.
 var completeFlows = cobra.FixedCompletions([]string{"flow"}, cobra.ShellCompDirectiveFilterFileExt)
-
-func buildVersion() string {
-	if info, ok := debug.ReadBuildInfo(); version == "" && ok {
-		return info.Main.Version
-	}
-	return version
-}
