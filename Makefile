@@ -3,22 +3,26 @@ export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
 INSTALL := scripts/install
 RACE_PACKAGES := ./lsp/... ./exec/...
+# `--version` names the commit, whatever GOFLAGS says, unless git cannot read this folder.
+STAMP = -buildvcs=$(shell git rev-parse HEAD >/dev/null 2>&1 && echo auto || echo false)
 
-.PHONY: build demo extension generate lint lint-go lint-js lint-grammar screenshots test test-go test-editors test-tools bench
+.PHONY: build demo dist extension generate lint lint-go lint-js lint-grammar lint-workflows screenshots test test-go test-editors test-tools bench
 
 # The binary, at bin/flow-lsp.
 build:
 	@$(INSTALL) go
-	go build -o bin/flow-lsp ./cmd/flow-lsp
+	go build $(STAMP) -ldflags "-s -w" -o bin/flow-lsp ./cmd/flow-lsp
 
 # Checks an example that has mistakes, and runs one in Chromium.
 demo: build
 	@$(INSTALL) chromium
 	@scripts/demo
 
-# The VS Code extension, packaged.
-extension: node_modules/.package-lock.json
-	npm run --silent --workspace vscode-extension package
+# A release for this system, in dist/: the archive, the VS Code extension with the binary inside, and their checksums.
+dist: build node_modules/.package-lock.json
+	go run ./scripts/dist bin/flow-lsp
+
+extension: dist
 
 # The parser, from grammar/grammar.js, and every other generated file.
 generate:
@@ -28,13 +32,13 @@ generate:
 
 # Every linter and test. Downloads go on while Go compiles.
 test:
-	@$(MAKE) --no-print-directory --jobs 3 build extension test-tools
-	@$(MAKE) --no-print-directory --keep-going lint test-go test-editors
+	@$(MAKE) --no-print-directory --jobs 3 dist test-tools
+	@$(MAKE) --no-print-directory --keep-going --assume-old dist lint test-go test-editors
 
 test-tools: node_modules/.package-lock.json
-	@$(INSTALL) chromium golangci-lint tree-sitter nvim code-server xvfb
+	@$(INSTALL) chromium actionlint golangci-lint tree-sitter nvim code-server xvfb
 
-lint: lint-go lint-js lint-grammar
+lint: lint-go lint-js lint-grammar lint-workflows
 
 lint-go:
 	@$(INSTALL) go golangci-lint
@@ -50,17 +54,21 @@ lint-grammar:
 	scripts/check-parser
 	cd grammar && tree-sitter test --overview-only
 
+lint-workflows:
+	@$(INSTALL) actionlint
+	actionlint .github/workflows/*.yml
+
 test-go: node_modules/.package-lock.json
 	@$(INSTALL) go chromium
 	go test $$(go list ./... | grep -vxF "$$(go list $(RACE_PACKAGES))")
 	go test -race $(RACE_PACKAGES)
 
-test-editors: build extension
+test-editors: dist
 	@$(INSTALL) chromium nvim code-server xvfb
 	node --test --test-concurrency 1 --test-reporter spec test/editors/*.test.mjs
 
 # The pictures in docs/images, from the real product.
-screenshots: build extension
+screenshots: dist
 	@$(INSTALL) chromium code-server
 	node test/editors/screenshots.mjs
 

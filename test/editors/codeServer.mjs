@@ -1,12 +1,12 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { createInterface } from "node:readline";
 import { chromium } from "playwright-core";
 import { patience } from "./waiting.mjs";
 import { keybindings, Window } from "./window.mjs";
-import { chromiumPath, environment, repository, temporaryFolder } from "./workspace.mjs";
+import { chromiumPath, programPath, repository, temporaryFolder } from "./workspace.mjs";
 
 const quietSettings = {
   "workbench.startupEditor": "none",
@@ -22,21 +22,23 @@ const quietSettings = {
   "workbench.tips.enabled": false,
 };
 
-/** Starts VS Code, as code-server, with the packaged extension installed, and a Chromium to see it in. */
+/** Starts VS Code, as code-server, with the released extension installed and only a browser on its PATH, and a Chromium to see it in. */
 export async function startCodeServer({ trusted, display, settings, machineSettings = {} }) {
   const home = temporaryFolder();
-  for (const folder of ["User", "Machine"]) mkdirSync(path.join(home, "data", folder), { recursive: true });
+  for (const folder of ["data/User", "data/Machine", "bin"]) mkdirSync(path.join(home, folder), { recursive: true });
+  symlinkSync(chromiumPath(), path.join(home, "bin/chromium"));
   writeFileSync(path.join(home, "data/Machine/settings.json"), JSON.stringify(machineSettings));
   writeFileSync(path.join(home, "data/User/settings.json"), JSON.stringify({ ...quietSettings, ...settings }));
   writeFileSync(path.join(home, "data/User/keybindings.json"), JSON.stringify(keybindings));
   // Without VSCODE_CLI, it would take its PATH from a login shell.
-  const options = { env: { ...environment, VSCODE_CLI: "1", EXTENSIONS_GALLERY: "{}", XDG_DATA_HOME: home, DISPLAY: display, WAYLAND_DISPLAY: undefined } };
+  const env = { ...process.env, PATH: path.join(home, "bin"), VSCODE_CLI: "1", EXTENSIONS_GALLERY: "{}", XDG_DATA_HOME: home };
+  const options = { env: { ...env, DISPLAY: display, WAYLAND_DISPLAY: undefined } };
   const flags = [
     ...["--config", path.join(home, "config.yaml"), "--disable-telemetry", "--disable-update-check"],
     ...["--user-data-dir", path.join(home, "data"), "--extensions-dir", path.join(home, "extensions")],
   ];
-  const extension = path.join(repository, "vscode-extension/flow-lsp.vsix");
-  execFileSync("code-server", [...flags, "--install-extension", extension], options);
+  const extension = path.join(repository, `dist/flow-lsp-${process.platform}-${process.arch}.vsix`);
+  execFileSync(programPath("code-server"), [...flags, "--install-extension", extension], options);
 
   const browser = await chromium.launch({
     executablePath: chromiumPath(),
@@ -44,7 +46,7 @@ export async function startCodeServer({ trusted, display, settings, machineSetti
   });
   flags.push("--bind-addr", "127.0.0.1:0", "--auth", "none", "--disable-proxy", "--ignore-last-opened");
   flags.push("--reconnection-grace-time", "3", ...(trusted ? ["--disable-workspace-trust"] : []));
-  const server = spawn("code-server", flags, { ...options, stdio: ["ignore", "pipe", "ignore"] });
+  const server = spawn(programPath("code-server"), flags, { ...options, stdio: ["ignore", "pipe", "ignore"] });
   const exited = once(server, "exit");
   const stop = async () => {
     await browser.close();

@@ -12,9 +12,11 @@ export const environment = {
   PATH: [path.join(repository, "bin"), path.join(repository, ".tools/bin"), process.env.PATH].join(path.delimiter),
 };
 
-export function chromiumPath() {
-  return execFileSync("which", ["chromium"], { env: environment, encoding: "utf8" }).trim();
+export function programPath(name) {
+  return execFileSync("which", [name], { env: environment, encoding: "utf8" }).trim();
 }
+
+export const chromiumPath = () => programPath("chromium");
 
 /** A new folder, removed when the tests end. */
 export function temporaryFolder() {

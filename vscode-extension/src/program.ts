@@ -20,5 +20,5 @@ export function startFailure(program: string, error: unknown): string {
     return `Could not start ${program}. Check the setting ${setting}. ${String(error)}`;
   }
   const missing = path.isAbsolute(program) ? `There is no program at ${program}.` : `${program} is not on PATH.`;
-  return `${missing} Build it with "make build" in the flow-lsp repository, and set ${setting} to its bin/flow-lsp.`;
+  return `${missing} Set ${setting} to a flow-lsp program, or leave it empty to use the one that comes with a released extension.`;
 }

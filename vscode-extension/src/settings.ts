@@ -1,11 +1,15 @@
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import path from "node:path";
 import * as vscode from "vscode";
 
 export const section = "flow-lsp";
 
+/** A packaged extension has the program beside this script. One that is run from its source does not. */
+const bundledProgram = path.join(__dirname, process.platform === "win32" ? "flow-lsp.exe" : "flow-lsp");
+
 export function serverProgram(): string {
-  return programIn("serverPath") || "flow-lsp";
+  return programIn("serverPath") || (existsSync(bundledProgram) ? bundledProgram : "flow-lsp");
 }
 
 /** What the server takes at its start, and again at each change. */

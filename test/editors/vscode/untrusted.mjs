@@ -11,7 +11,7 @@ export default function () {
   before(async () => {
     mkdirSync(path.join(workspace, ".vscode"));
     const own = path.join(workspace, "its-own-program");
-    writeFileSync(own, `#!/bin/sh\ntouch "$0.ran"\n`, { mode: 0o755 });
+    writeFileSync(own, `#!/bin/sh\n: >"$0.ran"\n`, { mode: 0o755 });
     writeFileSync(path.join(workspace, ".vscode/settings.json"), JSON.stringify({ "flow-lsp.serverPath": own, "flow-lsp.browserPath": own }));
     codeServer = await startCodeServer({ trusted: false });
     window = await codeServer.open(workspace);
@@ -19,7 +19,7 @@ export default function () {
   afterEach((t) => window?.screenshot(t.name));
   after(() => codeServer?.stop());
 
-  test("checks with the user's own program, and runs nothing", async () => {
+  test("checks with the program inside the extension, and runs nothing", async () => {
     await window.open("mistakes.flow");
     await window.editor("mistakes.flow").locator(".squiggly-error").first().waitFor();
     await window.open("invoices.flow");
