@@ -50,9 +50,11 @@ func (r *runbookRun) check() error {
 }
 
 func (r *runbookRun) readInput(ctx context.Context) (err error) {
-	input := player.Input{Prompt: r.Input}
-	if input.Secrets, err = params.Read(r.SecretsFile, nil, ""); err != nil {
-		return err
+	input := player.Input{Prompt: r.Input, Secrets: r.hooks.Secrets}
+	if input.Secrets == nil {
+		if input.Secrets, err = params.Read(r.SecretsFile, nil, ""); err != nil {
+			return err
+		}
 	}
 	if input.Params, err = r.params(); err != nil {
 		return err

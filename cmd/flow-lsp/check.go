@@ -44,7 +44,7 @@ func (f *checkFlags) add(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&f.strict, "strict", false, "fail on warnings too")
 	cmd.Flags().BoolVar(&f.fix, "fix", false, "apply the fixes that cannot change what a valid flow does")
 	cmd.Flags().StringVar(&f.stdinName, "stdin-filename", "", "check standard input as if it were the file at `PATH`")
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(report.Formats(), cobra.ShellCompDirectiveNoFileComp)))
+	cobra.CheckErr(offer(cmd, "format", report.Formats()...))
 }
 
 func (f *checkFlags) run(cmd *cobra.Command, global *globals, paths []string) error {

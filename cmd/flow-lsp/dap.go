@@ -1,9 +1,7 @@
 package main
 
 import (
-	"os"
 	"os/signal"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -19,9 +17,8 @@ func newDapCommand(global *globals) *cobra.Command {
 		Long:  "Speak the Debug Adapter Protocol on standard input and output. An editor starts this for each run that it debugs.",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			// With SIGPIPE caught, an editor that has gone leaves time to close the browser.
-			signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+			outliveReaders()
+			ctx, stop := signal.NotifyContext(cmd.Context(), endingSignals...)
 			defer stop()
 			return dap.Serve(ctx, cmd.InOrStdin(), cmd.OutOrStdout(), global.configPath)
 		},

@@ -2,9 +2,7 @@ package main
 
 import (
 	"fmt"
-	"os"
 	"os/signal"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -26,7 +24,7 @@ func newDoctorCommand(global *globals) *cobra.Command {
 				return err
 			}
 			// Ctrl-C must not leave the browser that is being tried.
-			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+			ctx, stop := signal.NotifyContext(cmd.Context(), endingSignals...)
 			defer stop()
 			out := cmd.OutOrStdout()
 			if problems := doctor.Examine(ctx, out, loader.ForFolder(".")); problems > 0 {

@@ -12,22 +12,30 @@ import (
 	"golang.org/x/term"
 
 	"github.com/flow-lsp/flow-lsp/exec"
-	"github.com/flow-lsp/flow-lsp/internal/progress"
 )
+
+// prompter shows a question among the progress.
+type prompter interface {
+	Prompt(message string, answered func() error) error
+}
 
 // person is whoever sits at the terminal that a run was started from.
 type person struct {
-	printer *progress.Printer
+	printer prompter
 	typed   *bufio.Reader
 }
 
-// invitePerson lets a run ask its questions, if standard input is a terminal.
-func invitePerson(request *exec.Request, printer *progress.Printer) {
-	if !term.IsTerminal(int(os.Stdin.Fd())) {
+func isAttended() bool { return term.IsTerminal(int(os.Stdin.Fd())) }
+
+// invitePerson lets a run ask those questions that no flag has answered, if standard input is a terminal.
+func invitePerson(request *exec.Request, printer prompter) {
+	if !isAttended() {
 		return
 	}
 	p := person{printer, bufio.NewReader(os.Stdin)}
-	request.Confirm, request.Input = p.confirm, p.input
+	if request.Input = p.input; request.Confirm == nil {
+		request.Confirm = p.confirm
+	}
 	request.Ask = func(ctx context.Context, message string) error {
 		_, err := p.answer(ctx, message+", then press Enter.", p.line)
 		return err

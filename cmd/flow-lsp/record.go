@@ -9,7 +9,6 @@ import (
 	"os/signal"
 	"path/filepath"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -57,7 +56,7 @@ Close the browser or press Ctrl-C to finish. A typed password is written as $sec
 }
 
 func (f *recordFlags) record(cmd *cobra.Command, loader *project.Loader, platform string) error {
-	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, stop := signal.NotifyContext(cmd.Context(), endingSignals...)
 	defer stop()
 	f.request.Path = project.Absolute(f.output)
 	if f.output == "" {

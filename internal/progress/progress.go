@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/flow-lsp/flow-lsp/exec"
@@ -18,15 +17,11 @@ const maxRepeats = 20
 
 // Printer writes a line for each step. On a terminal it also keeps a last line for the step that is running.
 type Printer struct {
-	palette report.Palette
-
-	mu      sync.Mutex
-	screen  screen
+	display
 	running []runningStep
 	// passes counts the executions of each step, by its offset.
 	passes          map[int]int
 	steps, warnings int
-	stop            chan struct{}
 }
 
 type runningStep struct {
@@ -36,10 +31,8 @@ type runningStep struct {
 
 // New returns a Printer. It must be given every event of one run.
 func New(w io.Writer) *Printer {
-	p := &Printer{palette: report.PaletteFor(w), screen: newScreen(w), passes: map[int]int{}, stop: make(chan struct{})}
-	if p.screen.isLive() {
-		go p.animate()
-	}
+	p := &Printer{passes: map[int]int{}}
+	p.start(w, p.status)
 	return p
 }
 
@@ -64,10 +57,10 @@ func (p *Printer) Show(event exec.Event) {
 		}
 	case exec.Warned:
 		if p.warnings++; p.warnings <= maxProblems {
-			p.screen.print(p.problem(finding.Warning, event.Problem))
+			p.screen.print(describe(p.palette, finding.Warning, event.Problem))
 		}
 	case exec.Finished:
-		close(p.stop)
+		p.stop()
 		p.screen.print(p.ending(event.Report))
 	}
 }
@@ -95,10 +88,7 @@ func (p *Printer) stepLine(step exec.Step, mark, value, took string) {
 
 // line fits a step, its value and a note to the screen's width.
 func (p *Printer) line(step exec.Step, mark, value, note string) string {
-	const (
-		gutter, maxIndent = 7, 10
-		dim               = report.Style("2")
-	)
+	const gutter, maxIndent = 7, 10
 	text := strings.Repeat("  ", min(step.Depth, maxIndent)) + report.Printable(strings.ReplaceAll(step.Excerpt.Text, "\t", " "))
 	if step.EndLine > step.Line {
 		text += " …"
@@ -115,46 +105,23 @@ func (p *Printer) line(step exec.Step, mark, value, note string) string {
 	return fmt.Sprintf("%s %s %s%s%s", mark, p.palette.Paint(dim, fmt.Sprintf("%3d", step.Line)), text, p.palette.Paint(report.Cyan, value), p.palette.Paint(dim, note))
 }
 
-func (p *Printer) animate() {
-	frames := []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
-	ticker := time.NewTicker(100 * time.Millisecond)
-	defer ticker.Stop()
-	for frame := 0; ; frame++ {
-		select {
-		case <-p.stop:
-			return
-		case <-ticker.C:
-		}
-		p.mu.Lock()
-		if len(p.running) > 0 {
-			step := p.running[len(p.running)-1]
-			spinner := p.palette.Paint(report.Cyan, string(frames[frame%len(frames)]))
-			p.screen.status(p.line(step.Step, spinner, "", fmt.Sprintf("%.1f s", time.Since(step.since).Seconds())))
-		}
-		p.mu.Unlock()
+// status is the line of the step that is running.
+func (p *Printer) status(spinner string) string {
+	if len(p.running) == 0 {
+		return ""
 	}
-}
-
-// Prompt shows a message, and keeps the screen still until answered returns.
-func (p *Printer) Prompt(message string, answered func() error) error {
-	p.mu.Lock()
-	p.screen.print(p.palette.Paint(report.Yellow, "? ") + p.palette.Paint(report.Bold, report.Printable(message)) + " ")
-	running := p.running
-	p.running = nil
-	p.mu.Unlock()
-
-	err := answered()
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.running = running; err != nil {
-		p.screen.print("\n")
-	}
-	return err
+	step := p.running[len(p.running)-1]
+	return p.line(step.Step, spinner, "", fmt.Sprintf("%.1f s", time.Since(step.since).Seconds()))
 }
 
 func brief(d time.Duration) string {
-	if d < time.Second {
+	switch {
+	case d < time.Second:
 		return fmt.Sprintf("%d ms", d.Milliseconds())
+	case d < 100*time.Second:
+		return fmt.Sprintf("%.1f s", d.Seconds())
+	case d < time.Hour:
+		return fmt.Sprintf("%d min %d s", d/time.Minute, d%time.Minute/time.Second)
 	}
-	return fmt.Sprintf("%.1f s", d.Seconds())
+	return fmt.Sprintf("%d h %d min", d/time.Hour, d%time.Hour/time.Minute)
 }

@@ -1,0 +1,174 @@
+// Package batch makes many runs at once on shared browsers: the files of a suite, or the rows of a data file.
+package batch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"sync"
+	"sync/atomic"
+
+	"github.com/flow-lsp/flow-lsp/exec"
+	"github.com/flow-lsp/flow-lsp/internal/browser"
+	"github.com/flow-lsp/flow-lsp/internal/control"
+	"github.com/flow-lsp/flow-lsp/internal/fault"
+	"github.com/flow-lsp/flow-lsp/internal/params"
+	"github.com/flow-lsp/flow-lsp/internal/value"
+)
+
+// Options are what every batch takes.
+type Options struct {
+	// Request is the model for each run's. Its OutDir receives a folder for each.
+	Request exec.Request
+	Jobs    int
+	Shard   Shard
+	// MaxFailures, unless it is 0, is the number of failures after which nothing more is started.
+	MaxFailures int
+	// Enough, once it is closed, lets the runs that are under way finish, and starts no more.
+	Enough  <-chan struct{}
+	Watcher Watcher
+}
+
+// Watcher is told how a batch goes, from any goroutine.
+type Watcher interface {
+	Noted(text string)
+	// Planned comes once, before the first run.
+	Planned(runs int)
+	Started(job Job)
+	// Happened passes on each event of a run.
+	Happened(job Job, event exec.Event)
+	Ended(outcome Outcome)
+}
+
+// Job names one run: a file of a suite, or a row with its line in the data file.
+type Job struct {
+	File string `json:"file,omitempty"`
+	Row  int    `json:"row,omitempty"`
+	Line int    `json:"line,omitempty"`
+}
+
+func (j Job) String() string {
+	if j.Row == 0 {
+		return j.File
+	}
+	return fmt.Sprintf("row %d (line %d)", j.Row, j.Line)
+}
+
+// Outcome is how a job ended.
+type Outcome struct {
+	Job
+	exec.Report
+	// CutOff means that a row had begun to act when something outside it ended it.
+	CutOff bool `json:"cutOff,omitempty"`
+	// Resumed means that this is a row's outcome from an earlier run.
+	Resumed bool `json:"resumed,omitempty"`
+	// Earlier are a file's attempts before this one, which all failed. If this one passed, the file is Flaky.
+	Earlier []exec.Report `json:"earlier,omitempty"`
+	Flaky   bool          `json:"flaky,omitempty"`
+}
+
+// Refusal is why a batch could not be run, or could not go on.
+type Refusal struct{ *exec.Report }
+
+func (r Refusal) Error() string { return r.Report.Error.Message }
+
+// Refuse returns the Refusal that tells of err.
+func Refuse(err error) Refusal {
+	if refusal, ok := errors.AsType[Refusal](err); ok {
+		return refusal
+	}
+	problem := &exec.Problem{Code: string(fault.InvalidParams), Message: err.Error()}
+	if known, ok := errors.AsType[*fault.Error](err); ok {
+		problem.Code, problem.Hints = string(known.Code), known.Hints
+	}
+	return Refusal{emptyReport(exec.Failed, problem)}
+}
+
+func emptyReport(status exec.Status, problem *exec.Problem) *exec.Report {
+	return &exec.Report{Status: status, Store: []byte("{}"), Error: problem, Warnings: []exec.Problem{}, Artifacts: []exec.Artifact{}}
+}
+
+func hasCode(report *exec.Report, code fault.Code) bool {
+	return report.Error != nil && report.Error.Code == string(code)
+}
+
+// crew runs the jobs of one batch.
+type crew struct {
+	Options
+	secrets   *value.Object
+	pool      *browser.Pool
+	failures  atomic.Int64
+	isStopped atomic.Bool
+	// trouble is the first reason for which the batch could not go on.
+	trouble atomic.Pointer[error]
+}
+
+func newCrew(options Options) (*crew, error) {
+	secrets, err := params.Read(options.Request.SecretsFile, nil, "")
+	return &crew{Options: options, secrets: secrets}, err
+}
+
+// work gives each item to do, in order and Jobs at a time, until the batch is stopped. It returns the batch's trouble.
+func work[T any](ctx context.Context, c *crew, items iter.Seq[T], do func(T)) error {
+	c.pool = browser.NewPool()
+	defer c.pool.Close()
+	slots := make(chan struct{}, c.Jobs)
+	var running sync.WaitGroup
+	for item := range items {
+		slots <- struct{}{}
+		if !c.mayStart(ctx) {
+			break
+		}
+		running.Go(func() {
+			defer func() { <-slots }()
+			do(item)
+		})
+	}
+	running.Wait()
+	if trouble := c.trouble.Load(); trouble != nil {
+		return *trouble
+	}
+	return nil
+}
+
+func (c *crew) mayStart(ctx context.Context) bool {
+	select {
+	case <-c.Enough:
+		return false
+	default:
+		return ctx.Err() == nil && !c.isStopped.Load()
+	}
+}
+
+func (c *crew) giveUp(err error) {
+	c.trouble.CompareAndSwap(nil, &err)
+	c.isStopped.Store(true)
+}
+
+// run makes one attempt at a job. Unless begin is nil, it must succeed before the run may touch a site.
+func (c *crew) run(ctx context.Context, job Job, request exec.Request, begin func() error) (_ *exec.Report, lostBrowser bool) {
+	newSession := func(ctx context.Context, options browser.Options, use browser.SessionOptions) (*browser.Session, func(), error) {
+		session, release, err := c.pool.NewSession(ctx, options, use)
+		if err == nil && begin != nil {
+			if err = begin(); err != nil {
+				release()
+			}
+		}
+		return session, func() {
+			lostBrowser = session.Err() != nil
+			release()
+		}, err
+	}
+	ctx = control.With(ctx, control.Hooks{Batch: control.Batch{Secrets: c.secrets, NewSession: newSession}})
+	report := exec.Run(ctx, request, func(event exec.Event) { c.Watcher.Happened(job, event) })
+	return report, lostBrowser || hasCode(report, fault.BrowserClosed)
+}
+
+func (c *crew) ended(outcome Outcome) {
+	c.Watcher.Ended(outcome)
+	if outcome.Status == exec.Failed && c.failures.Add(1) == int64(c.MaxFailures) {
+		c.isStopped.Store(true)
+		c.Watcher.Noted(fmt.Sprintf("starting no more, as --max-failures is %d", c.MaxFailures))
+	}
+}

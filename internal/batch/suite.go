@@ -1,0 +1,94 @@
+package batch
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/flow-lsp/flow-lsp/exec"
+	"github.com/flow-lsp/flow-lsp/internal/fault"
+	"github.com/flow-lsp/flow-lsp/internal/project"
+)
+
+// Suite is flows and runbooks to run, each on its own.
+type Suite struct {
+	Options
+	// Files are absolute, and in the same order for every shard.
+	Files []string
+	// Retries is how many more attempts a file gets after it fails.
+	Retries int
+}
+
+// Run returns an outcome for each of the shard's files, in their order. One that was never started is cancelled.
+// With an error, the suite could not go on.
+func (s Suite) Run(ctx context.Context) ([]Outcome, error) {
+	c, err := newCrew(s.Options)
+	if err != nil {
+		return nil, err
+	}
+	var outcomes []Outcome
+	for i, path := range s.Files {
+		if s.Shard.has(i + 1) {
+			outcomes = append(outcomes, Outcome{Job: Job{File: project.Relative(path)}, Report: *emptyReport(exec.Cancelled, nil)})
+		}
+	}
+	places := make([]*Outcome, len(outcomes))
+	for i := range outcomes {
+		places[i] = &outcomes[i]
+	}
+	s.Watcher.Planned(len(outcomes))
+	return outcomes, work(ctx, c, slices.Values(places), func(outcome *Outcome) { s.test(ctx, c, outcome) })
+}
+
+func (s Suite) test(ctx context.Context, c *crew, outcome *Outcome) {
+	s.Watcher.Started(outcome.Job)
+	for {
+		report, _ := c.run(ctx, outcome.Job, s.requestFor(outcome.File, len(outcome.Earlier)), nil)
+		if hasCode(report, fault.BrowserNotFound) {
+			c.giveUp(Refusal{report})
+			break
+		}
+		outcome.Report = *report
+		if report.Status != exec.Failed || report.Refused() || len(outcome.Earlier) == s.Retries || !c.mayStart(ctx) {
+			break
+		}
+		outcome.Earlier = append(outcome.Earlier, *report)
+	}
+	outcome.Flaky = outcome.Status == exec.Passed && len(outcome.Earlier) > 0
+	c.ended(*outcome)
+}
+
+func (s Suite) requestFor(path string, retry int) exec.Request {
+	request := s.Request
+	request.Path = path
+	if params := project.ParamsFileOf(request.Path); exists(params) {
+		request.ParamsFile = params
+	}
+	if request.OutDir != "" {
+		// No part of the path may lead out of the folder, or make a folder that looks like a flow.
+		name := strings.NewReplacer("..", "up", ".", "-", ":", "").Replace(request.Path)
+		if retry > 0 {
+			name += fmt.Sprint("-retry-", retry)
+		}
+		request.OutDir = filepath.Join(request.OutDir, name)
+	}
+	return request
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// StatusOf is how a whole batch went.
+func StatusOf(outcomes []Outcome) exec.Status {
+	for _, status := range []exec.Status{exec.Failed, exec.Cancelled} {
+		if slices.ContainsFunc(outcomes, func(o Outcome) bool { return o.Status == status }) {
+			return status
+		}
+	}
+	return exec.Passed
+}

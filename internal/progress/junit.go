@@ -1,0 +1,48 @@
+package progress
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/flow-lsp/flow-lsp/exec"
+	"github.com/flow-lsp/flow-lsp/internal/batch"
+	"github.com/flow-lsp/flow-lsp/internal/junit"
+)
+
+// JUnit returns a suite's outcomes for a CI system, with their files named as Jenkins and GitLab attach them.
+func JUnit(outcomes []batch.Outcome, took time.Duration) *junit.Report {
+	all := junit.New("flow-lsp test")
+	all.Time = junit.Seconds(took.Milliseconds())
+	for _, outcome := range outcomes {
+		test, milliseconds := junit.Case{Name: outcome.File}, int64(0)
+		for _, attempt := range append([]exec.Report{outcome.Report}, outcome.Earlier...) {
+			milliseconds += attempt.DurationMs
+			for _, artifact := range attempt.Artifacts {
+				test.Output += fmt.Sprintf("[[ATTACHMENT|%s]]\n", artifact.Path)
+			}
+		}
+		test.Time = junit.Seconds(milliseconds)
+
+		switch {
+		case outcome.Status == exec.Cancelled:
+			test.Skipped = &junit.Problem{Message: "the suite was stopped first"}
+		case outcome.Refused():
+			test.Error = problemOf(&outcome.Report)
+		case outcome.Status == exec.Failed:
+			test.Failure, test.Line = problemOf(&outcome.Report), outcome.Error.Line
+		}
+		for _, attempt := range outcome.Earlier {
+			if earlier := junit.Attempt(*problemOf(&attempt)); outcome.Flaky {
+				test.Flaky = append(test.Flaky, earlier)
+			} else {
+				test.Reruns = append(test.Reruns, earlier)
+			}
+		}
+		all.Add(outcome.File, test)
+	}
+	return all
+}
+
+func problemOf(failed *exec.Report) *junit.Problem {
+	return &junit.Problem{Message: failed.Error.Message, Type: failed.Error.Code, Text: Failure(false, failed)}
+}
