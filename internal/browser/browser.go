@@ -13,6 +13,7 @@ import (
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/target"
+	"github.com/chromedp/chromedp"
 
 	"github.com/flow-lsp/flow-lsp/internal/browser/chromium"
 	"github.com/flow-lsp/flow-lsp/internal/browser/devtools"
@@ -41,9 +42,12 @@ type Size struct{ Width, Height int }
 // Browser is a running Chromium.
 type Browser struct {
 	options Options
-	process *chromium.Process
-	root    devtools.Target
-	stop    sync.Once
+	// process is nil for a remote browser, which has a farFolder instead.
+	process   *chromium.Process
+	farFolder string
+	conn      *devtools.Conn
+	root      devtools.Target
+	stop      sync.Once
 	// life ends with the connection.
 	life context.Context
 	end  context.CancelCauseFunc
@@ -54,22 +58,44 @@ type Browser struct {
 	sessions map[cdp.BrowserContextID]*Session
 	// attached holds the outermost frame of each target.
 	attached map[target.SessionID]*frame
+	courier  *courier
 }
 
-// Launch starts a browser. ctx bounds the start only.
+// Launch starts a browser, or connects to the one at options.CDP. ctx bounds the start only.
 func Launch(ctx context.Context, options Options) (*Browser, error) {
 	if options.Viewport == (Size{}) {
 		options.Viewport = Size{1280, 720}
+	}
+	if options.CDP != "" {
+		options.Headed = false
+		return connect(ctx, options)
 	}
 	process, err := chromium.Start(options.Path, options.Headed, options.Args)
 	if err != nil {
 		return nil, fault.New(fault.BrowserNotFound, "could not start the browser: %v", err)
 	}
-	conn := devtools.NewConn(process.Transport)
+	b := newBrowser(options, process.Transport, fault.New(fault.BrowserClosed, "the browser was closed, or crashed"))
+	b.process = process
+
+	starting, cancel := context.WithTimeout(ctx, startTimeout)
+	defer cancel()
+	if err := b.attachToTabs(starting); err != nil {
+		b.Close()
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		return nil, b.startFailure(err)
+	}
+	return b, nil
+}
+
+// newBrowser serves a connection, whose end fails every session with gone.
+func newBrowser(options Options, transport chromedp.Transport, gone error) *Browser {
+	conn := devtools.NewConn(transport)
 	life, end := context.WithCancelCause(context.Background())
 	b := &Browser{
 		options:  options,
-		process:  process,
+		conn:     conn,
 		root:     conn.Target(""),
 		life:     life,
 		end:      end,
@@ -79,19 +105,14 @@ func Launch(ctx context.Context, options Options) (*Browser, error) {
 	}
 	b.background(func() {
 		conn.Serve(func(event devtools.Event) { b.update(func() { b.handle(event) }) })
-		end(errBrowserGone())
+		end(gone)
 	})
+	return b
+}
 
-	starting, cancel := context.WithTimeout(ctx, startTimeout)
-	defer cancel()
-	if _, err := attachAutomatically(b.root, target.Filter{{Type: "page"}}).Wait(starting); err != nil {
-		b.Close()
-		if ctx.Err() != nil {
-			return nil, ctx.Err()
-		}
-		return nil, b.startFailure(err)
-	}
-	return b, nil
+func (b *Browser) attachToTabs(ctx context.Context) error {
+	_, err := attachAutomatically(b.root, target.Filter{{Type: "page"}}).Wait(ctx)
+	return err
 }
 
 func (b *Browser) startFailure(err error) error {
@@ -108,11 +129,13 @@ func (b *Browser) startFailure(err error) error {
 	return failure
 }
 
-// Close ends the browser and removes its profile.
-func (b *Browser) Close() { b.stop.Do(b.process.Stop) }
-
-func errBrowserGone() error {
-	return fault.New(fault.BrowserClosed, "the browser was closed, or crashed")
+// Close ends the browser and removes its profile. Of a remote browser, it ends only our sessions.
+func (b *Browser) Close() {
+	if b.isRemote() {
+		b.stop.Do(b.disconnect)
+	} else {
+		b.stop.Do(b.process.Stop)
+	}
 }
 
 // background runs work on a goroutine, whose panic ends the browser's sessions and not the program.

@@ -3,6 +3,8 @@ package browser
 import (
 	"cmp"
 	"context"
+	"errors"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -22,7 +24,11 @@ type download struct {
 	page     *Page
 	received float64
 	state    cdpbrowser.DownloadProgressState
+	// emptied is true once a remote browser no longer holds the content.
+	emptied bool
 }
+
+func (d *download) isUnderWay() bool { return d.state == cdpbrowser.DownloadProgressStateInProgress }
 
 func (b *Browser) downloadBegins(e cdpbrowser.EventDownloadWillBegin) {
 	for _, s := range b.sessions {
@@ -60,15 +66,17 @@ func (p *Page) Download(ctx context.Context, query selector.Query, timeout time.
 // DownloadAs is Download to a path within OutDir. If that is empty or ends with `/`, the site names the file.
 func (p *Page) DownloadAs(ctx context.Context, query selector.Query, as string, timeout time.Duration) (path string, err error) {
 	err = p.perform(ctx, "download", query, timeout, func(ctx context.Context, s *step) error {
-		effects, err := p.click(ctx, s)
-		if err != nil {
+		return p.session.expectingFile(ctx, func() error {
+			effects, err := p.click(ctx, s)
+			if err != nil {
+				return err
+			}
+			d, err := p.awaitDownload(ctx, s, effects)
+			if err == nil {
+				path, err = p.receive(ctx, d, as, timeout)
+			}
 			return err
-		}
-		d, err := p.awaitDownload(ctx, s, effects)
-		if err == nil {
-			path, err = p.receive(ctx, d, as, timeout)
-		}
-		return err
+		})
 	})
 	return path, err
 }
@@ -124,10 +132,9 @@ func (p *Page) receive(ctx context.Context, d *download, as string, timeout time
 	}
 	folder, name := filepath.Split(as)
 	name = strings.ReplaceAll(p.session.options.Mask(cmp.Or(name, d.name)), "***", "_")
-	file, err := os.Open(filepath.Join(p.session.downloadDir(), d.id))
+	file, err := p.session.openDownload(ctx, d)
 	var path string
 	if err == nil {
-		defer os.Remove(file.Name())
 		defer file.Close()
 		path, err = saveNew(filepath.Join(p.session.options.OutDir, folder), name, file)
 	}
@@ -136,3 +143,16 @@ func (p *Page) receive(ctx context.Context, d *download, as string, timeout time
 	}
 	return path, nil
 }
+
+// openDownload returns the content of a finished download, which can be had only once.
+func (s *Session) openDownload(ctx context.Context, d *download) (io.ReadCloser, error) {
+	if s.browser.isRemote() {
+		return s.browser.summonCourier().open(ctx, d)
+	}
+	file, err := os.Open(filepath.Join(s.downloadDir(), d.id))
+	return temporaryFile{file}, err
+}
+
+type temporaryFile struct{ *os.File }
+
+func (f temporaryFile) Close() error { return errors.Join(f.File.Close(), os.Remove(f.Name())) }

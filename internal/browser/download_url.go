@@ -21,11 +21,13 @@ func (p *Page) DownloadURL(ctx context.Context, url, as string, timeout time.Dur
 	defer p.browser.update(func() { aside.tabs[0].close() })
 	err = p.session.do(ctx, func(ctx context.Context) error {
 		s := &step{verb: "download " + p.address(url), timeout: timeout, deadline: time.Now().Add(timeout)}
-		d, err := aside.request(ctx, s, url, p.URL())
-		if err == nil {
-			path, err = aside.receive(ctx, d, as, timeout)
-		}
-		return err
+		return p.session.expectingFile(ctx, func() error {
+			d, err := aside.request(ctx, s, url, p.URL())
+			if err == nil {
+				path, err = aside.receive(ctx, d, as, timeout)
+			}
+			return err
+		})
 	})
 	return path, err
 }

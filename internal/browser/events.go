@@ -45,7 +45,7 @@ func (t *tab) handle(event devtools.Event) {
 		}
 	})
 	devtools.On(event, page.JavascriptDialogClosed, func(page.EventJavascriptDialogClosed) { t.hasOpenDialog = false })
-	devtools.On(event, fetch.RequestPaused, func(e fetch.EventRequestPaused) { answerWithEmptyPage(event.From, e) })
+	devtools.On(event, fetch.RequestPaused, func(e fetch.EventRequestPaused) { t.requestPaused(event.From, e) })
 	if event.Method == debugger.Paused.Method && t.onPause != nil {
 		t.onPause()
 	}
@@ -138,6 +138,9 @@ func (t *tab) navigated(document *cdp.Frame) {
 		t.url, t.unreachable = document.URL+document.URLFragment, document.UnreachableURL
 		if t.unreachable != "" {
 			t.url = t.unreachable
+		}
+		if b := t.session.browser; b.isRemote() && t.page != nil && isPDF(document.MimeType) && strings.HasPrefix(t.url, "blob:") {
+			b.background(t.saveShownPDF)
 		}
 	}
 }

@@ -2,17 +2,10 @@ package browser
 
 import (
 	"context"
-	"errors"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"strings"
 	"time"
 	"unicode"
 
-	"github.com/chromedp/cdproto/dom"
-
-	"github.com/flow-lsp/flow-lsp/internal/browser/devtools"
 	"github.com/flow-lsp/flow-lsp/internal/fault"
 	"github.com/flow-lsp/flow-lsp/internal/selector"
 )
@@ -128,54 +121,4 @@ func (p *Page) Options(ctx context.Context, query selector.Query, timeout time.D
 		return err
 	})
 	return options, err
-}
-
-// Upload sets the files of a file input. A missing file is bad-value.
-func (p *Page) Upload(ctx context.Context, query selector.Query, paths []string, timeout time.Duration) error {
-	files := make([]string, len(paths))
-	for i, path := range paths {
-		var err error
-		if files[i], err = readableFile(path); err != nil {
-			return fault.New(fault.BadValue, "could not upload %s: %v", p.session.options.Mask(path), err)
-		}
-	}
-	return p.perform(ctx, "upload", query, timeout, func(ctx context.Context, s *step) error {
-		uploaded, err := retry(ctx, p, s, editing(p, func(ctx context.Context, in *scope) (look[any], error) {
-			w := in.world()
-			chosen, err := call[look[any]](ctx, w, "chooseFileInput", s.chain, len(files))
-			if err != nil || chosen.Obstacle != nil || len(files) == 0 {
-				return chosen, err
-			}
-			control, err := w.element(ctx, "chosenControl")
-			if err != nil {
-				return chosen, err
-			}
-			defer w.release(control)
-			_, err = devtools.Call(ctx, w.target, dom.SetFileInputFiles, dom.SetFileInputFilesParams{Files: files, ObjectID: control})
-			return chosen, err
-		}))
-		if err != nil {
-			return err
-		}
-		return uploaded.finish(ctx, p, s)
-	})
-}
-
-// readableFile returns the absolute path. Chromium would take a missing file, and send it empty.
-func readableFile(path string) (string, error) {
-	info, err := os.Stat(path)
-	if err == nil && !info.Mode().IsRegular() {
-		err = errors.New("it is not a plain file")
-	}
-	if err == nil {
-		var file *os.File
-		if file, err = os.Open(path); err == nil {
-			_ = file.Close()
-			return filepath.Abs(path)
-		}
-	}
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
-	return "", err
 }

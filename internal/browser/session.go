@@ -83,19 +83,28 @@ func (s *Session) start(ctx context.Context) error {
 		s.id = created.BrowserContextID
 		b.sessions[s.id] = s
 	})
-	_, err = devtools.Call(ctx, b.root, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{
-		Behavior:         cdpbrowser.SetDownloadBehaviorBehaviorAllowAndName,
-		BrowserContextID: s.id,
-		DownloadPath:     s.downloadDir(),
-		EventsEnabled:    new(true),
-	})
-	if err != nil || s.options.State == nil {
+	behavior := cdpbrowser.SetDownloadBehaviorBehaviorAllowAndName
+	if b.isRemote() {
+		behavior = cdpbrowser.SetDownloadBehaviorBehaviorDeny // until a step asks for a file
+	}
+	if err := s.saveDownloads(ctx, behavior); err != nil || s.options.State == nil {
 		return err
 	}
 	return s.restore(ctx, s.options.State)
 }
 
+func (s *Session) saveDownloads(ctx context.Context, behavior cdpbrowser.SetDownloadBehaviorBehavior) error {
+	_, err := devtools.Call(ctx, s.browser.root, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{
+		Behavior: behavior, BrowserContextID: s.id, DownloadPath: s.downloadDir(), EventsEnabled: new(true),
+	})
+	return err
+}
+
+// downloadDir is on the browser's disk.
 func (s *Session) downloadDir() string {
+	if s.browser.isRemote() {
+		return s.browser.farFolder
+	}
 	dir, _ := filepath.Abs(filepath.Join(s.browser.process.Dir(), "downloads", string(s.id)))
 	return dir
 }
@@ -117,7 +126,9 @@ func (s *Session) Close() {
 	defer cancel()
 	_, _ = devtools.Call(ctx, b.root, target.DisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: s.id})
 	b.update(func() { delete(b.sessions, s.id) })
-	_ = os.RemoveAll(s.downloadDir())
+	if !b.isRemote() {
+		_ = os.RemoveAll(s.downloadDir())
+	}
 }
 
 // do runs an exported method: the session's death interrupts it, and its error becomes a fault.
@@ -137,7 +148,8 @@ func (s *Session) do(ctx context.Context, work func(context.Context) error) erro
 	case s.Err() != nil:
 		return s.Err()
 	case errors.Is(err, devtools.ErrClosed):
-		return errBrowserGone()
+		<-s.life.Done() // It follows at once, and knows why.
+		return s.Err()
 	case fault.CodeOf(err) != "":
 		return err
 	case errors.Is(err, ErrUnresponsive):

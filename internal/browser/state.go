@@ -104,13 +104,12 @@ func (s *Session) visit(ctx context.Context, origins []string, use func(origin s
 	if len(origins) == 0 {
 		return nil
 	}
-	t, err := s.openTab(ctx)
+	p, err := s.openBlank(ctx)
 	if err != nil {
 		return err
 	}
+	t := p.tabs[0]
 	defer s.browser.update(t.close)
-	p := &Page{session: s, browser: s.browser, tabs: []*tab{t}}
-	s.browser.update(func() { t.page = p })
 	devtools.Send(t.target, network.Enable, network.EnableParams{})
 	devtools.Send(t.target, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true})
 	if _, err := devtools.Call(ctx, t.target, fetch.Enable, fetch.EnableParams{}); err != nil {

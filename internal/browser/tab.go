@@ -31,6 +31,8 @@ type tab struct {
 	// blank is true until the first document arrives.
 	blank  bool
 	closed bool
+	// hollow is true for a tab of our own, to which every address is an empty page.
+	hollow bool
 	// clicked is true once this document has had a click, which may open a tab much later.
 	clicked       bool
 	hasOpenDialog bool
@@ -95,8 +97,7 @@ func (b *Browser) attach(from, attached devtools.Target, info *target.Info) {
 	}
 	if f != nil {
 		f.tab.session.watcher.adopt(attached)
-	}
-	if f != nil {
+		f.tab.session.adapt(attached)
 		f.tab.session.askForTrouble(attached)
 	}
 	devtools.Send(attached, runtime.RunIfWaitingForDebugger, cdp.Empty{})
@@ -216,4 +217,15 @@ func (s *Session) openTab(ctx context.Context) (*tab, error) {
 		return nil, err
 	}
 	return main.tab, main.tab.ready(ctx)
+}
+
+// openBlank returns a page for our own use.
+func (s *Session) openBlank(ctx context.Context) (*Page, error) {
+	t, err := s.openTab(ctx)
+	if err != nil {
+		return nil, err
+	}
+	p := &Page{session: s, browser: s.browser, tabs: []*tab{t}}
+	s.browser.update(func() { t.page, t.hollow = p, true })
+	return p, nil
 }

@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 
 	"github.com/chromedp/cdproto"
 	"github.com/chromedp/cdproto/cdp"
@@ -53,6 +54,7 @@ type Conn struct {
 	transport chromedp.Transport
 	queued    chan struct{}
 	closed    chan struct{}
+	heard     atomic.Int64
 
 	mu     sync.Mutex
 	lastID int64
@@ -88,6 +90,7 @@ func (c *Conn) Serve(handle func(Event)) {
 		if c.transport.Read(context.Background(), &message) != nil {
 			break
 		}
+		c.heard.Add(1)
 		if message.ID == 0 {
 			handle(Event{c.Target(message.SessionID), string(message.Method), message.Params})
 		} else {
@@ -96,6 +99,9 @@ func (c *Conn) Serve(handle func(Event)) {
 	}
 	close(c.closed)
 }
+
+// Heard counts the messages that have come.
+func (c *Conn) Heard() int64 { return c.heard.Load() }
 
 // Close closes the transport.
 func (c *Conn) Close() { _ = c.transport.Close() }

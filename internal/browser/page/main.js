@@ -10,6 +10,7 @@ function startPageScript(role, name) {
     ...liveFunctions(),
     ...viewFunctions(),
     ...coverFunctions(),
+    ...transferFunctions(),
     aimAt,
     aimThrough,
     anyContains,

@@ -1,0 +1,158 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"io"
+	"slices"
+	"time"
+
+	cdpbrowser "github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/dom"
+	"github.com/chromedp/cdproto/runtime"
+
+	"github.com/flow-lsp/flow-lsp/internal/browser/devtools"
+)
+
+// courier is a blank page, out of every site's reach, through which all sessions get at their
+// downloads on a remote browser's disk. Its other fields may be read once ready is closed.
+type courier struct {
+	ready   chan struct{}
+	session *Session
+	world   *world
+	err     error
+}
+
+// summonCourier returns the browser's courier, which may still be starting.
+func (b *Browser) summonCourier() *courier {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if old := b.courier; old == nil || old.isLost() {
+		c := &courier{ready: make(chan struct{})}
+		b.courier = c
+		b.background(func() {
+			defer close(c.ready)
+			if old != nil && old.session != nil {
+				old.session.Close()
+			}
+			c.err = c.start(b)
+		})
+	}
+	return b.courier
+}
+
+func (c *courier) start(b *Browser) (err error) {
+	ctx, cancel := context.WithTimeout(b.life, startTimeout)
+	defer cancel()
+	if c.session, err = b.NewSession(ctx, SessionOptions{}); err != nil {
+		return err
+	}
+	if err := c.session.saveDownloads(ctx, cdpbrowser.SetDownloadBehaviorBehaviorAllow); err != nil {
+		return err
+	}
+	p, err := c.session.openBlank(ctx)
+	if err == nil {
+		c.world, err = p.worldOf(ctx, p.tabs[0].main)
+	}
+	return err
+}
+
+// isLost needs the lock.
+func (c *courier) isLost() bool {
+	select {
+	case <-c.ready:
+		return c.err != nil || c.world.frame.world != c.world
+	default:
+		return false
+	}
+}
+
+func (c *courier) await(ctx context.Context) error {
+	select {
+	case <-c.ready:
+		return c.err
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// empty saves an empty file over a download, since the protocol cannot delete one.
+func (c *courier) empty(ctx context.Context, d *download) {
+	if c.await(ctx) != nil {
+		return
+	}
+	s := c.session
+	c.world.begin("saveNothingAs", d.id)
+	s.browser.awaitUntil(ctx, time.Now().Add(tidyWithin), func() bool {
+		i := slices.IndexFunc(s.downloads, func(blank *download) bool { return blank.name == d.id && !blank.isUnderWay() })
+		if i >= 0 {
+			d.emptied = s.downloads[i].state == cdpbrowser.DownloadProgressStateCompleted
+			s.downloads = slices.Delete(s.downloads, i, i+1)
+		}
+		return i >= 0
+	})
+}
+
+var errFarFileUnread = errors.New("the remote browser does not hand over the file that it saved")
+
+// open starts to read a finished download, and leaves the file empty.
+func (c *courier) open(ctx context.Context, d *download) (io.ReadCloser, error) {
+	if c.await(ctx) != nil {
+		return nil, errFarFileUnread
+	}
+	b, w := c.session.browser, c.world
+	input, err := w.element(ctx, "newFileInput")
+	if err != nil {
+		return nil, errFarFileUnread
+	}
+	file := &farFile{ctx: ctx, world: w, input: input, missing: int64(locked(b, func() float64 { return d.received }))}
+	_, err = devtools.Call(ctx, w.target, dom.SetFileInputFiles, dom.SetFileInputFilesParams{Files: []string{b.farFolder + d.id}, ObjectID: input})
+	if err == nil {
+		_, err = call[any](ctx, w, "openFileOf", input)
+	}
+	if err != nil {
+		_ = file.Close()
+		return nil, errFarFileUnread
+	}
+	// An open file can still be read, and this way not even our sudden death leaves its content there.
+	c.empty(ctx, d)
+	return file, nil
+}
+
+// farFile reads the file of an input in the courier's page.
+type farFile struct {
+	ctx     context.Context
+	world   *world
+	input   runtime.RemoteObjectID
+	missing int64
+	chunk   []byte
+	// asked are the chunks to come. Several are on their way at once, to fill a long line.
+	asked []invocation
+}
+
+func (f *farFile) Read(into []byte) (int, error) {
+	if len(f.chunk) == 0 {
+		if f.missing <= 0 {
+			return 0, io.EOF
+		}
+		for len(f.asked) < chunksInFlight && int64(len(f.asked))*chunkBytes < f.missing {
+			f.asked = append(f.asked, f.world.begin("nextChunk", f.input, chunkBytes))
+		}
+		ctx, cancel := context.WithTimeout(f.ctx, chunkWithin)
+		defer cancel()
+		var err error
+		if f.chunk, err = outcome[[]byte](ctx, f.asked[0]); err != nil || len(f.chunk) == 0 {
+			return 0, errFarFileUnread
+		}
+		f.asked, f.missing = f.asked[1:], f.missing-int64(len(f.chunk))
+	}
+	n := copy(into, f.chunk)
+	f.chunk = f.chunk[n:]
+	return n, nil
+}
+
+func (f *farFile) Close() error {
+	f.world.begin("closeFileOf", f.input)
+	f.world.release(f.input)
+	return nil
+}

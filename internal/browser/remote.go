@@ -1,0 +1,111 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	cdpbrowser "github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/target"
+
+	"github.com/flow-lsp/flow-lsp/internal/browser/devtools"
+	"github.com/flow-lsp/flow-lsp/internal/fault"
+)
+
+var (
+	// connectTimeout leaves a hosted service the time to start a browser.
+	connectTimeout = 30 * time.Second
+	// longestSilence is how long a remote browser may take to answer a trifle before it counts as lost.
+	longestSilence = 10 * time.Second
+)
+
+// connect joins a running browser, which others may be using, and which sees none of our files.
+func connect(ctx context.Context, options Options) (*Browser, error) {
+	address, err := devtools.ParseAddress(options.CDP)
+	if err != nil {
+		return nil, fault.New(fault.InvalidParams, "--cdp is not the address of a browser: %v", err)
+	}
+	connecting, cancel := context.WithTimeout(ctx, connectTimeout)
+	defer cancel()
+	transport, err := address.Dial(connecting)
+	if err == nil {
+		b := newBrowser(options, transport, fault.New(fault.BrowserClosed, "the browser at %s was closed, or the connection to it broke", address))
+		if err = b.greet(connecting); err == nil {
+			silence := longestSilence
+			b.background(func() { b.keepInTouch(address, silence) })
+			return b, nil
+		}
+		b.Close()
+	}
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	return nil, connectFailure(address, err)
+}
+
+var errNoContexts = errors.New("it does not let us keep our tabs apart from the others")
+
+func (b *Browser) greet(ctx context.Context) error {
+	version, err := devtools.Call(ctx, b.root, cdpbrowser.GetVersion, cdp.Empty{})
+	if err != nil && ctx.Err() == nil || err == nil && version.Product == "" {
+		return devtools.ErrNoBrowser
+	}
+	b.farFolder = farFolder(strings.Contains(version.UserAgent, "Windows"))
+	if _, err = devtools.Call(ctx, b.root, target.GetBrowserContexts, cdp.Empty{}); err == nil {
+		err = b.attachToTabs(ctx)
+	}
+	if devtools.Refused(err) {
+		return errNoContexts
+	}
+	return err
+}
+
+func connectFailure(address devtools.Address, err error) error {
+	hint := "give the address of a Chromium's debugging port, such as `http://HOST:9222`, or the `se:cdp` of a Selenium Grid's session"
+	switch status, _ := errors.AsType[devtools.Status](err); {
+	case errors.Is(err, context.DeadlineExceeded):
+		err = errors.New("it did not answer within " + readable(connectTimeout))
+	case errors.Is(err, errNoContexts):
+		hint = "give the address of the whole browser, not that of one tab"
+	case status == http.StatusUnauthorized, status == http.StatusForbidden:
+		hint = "check the token or password in the address"
+	case status == http.StatusTooManyRequests, status == http.StatusServiceUnavailable:
+		hint = "it may have no browser free"
+	}
+	return fault.New(fault.BrowserNotFound, "could not connect to a browser at %s: %v", address, err).WithHint("%s", hint)
+}
+
+// isRemote is true for a browser that somebody else started.
+func (b *Browser) isRemote() bool { return b.options.CDP != "" }
+
+// keepInTouch notices a connection that has died without a word, and keeps proxies from closing an idle one.
+func (b *Browser) keepInTouch(address devtools.Address, silence time.Duration) {
+	for b.life.Err() == nil {
+		sleep(b.life, silence/5)
+		heard := b.conn.Heard()
+		ctx, cancel := context.WithTimeout(b.life, silence)
+		_, err := devtools.Call(ctx, b.root, cdpbrowser.GetVersion, cdp.Empty{})
+		cancel()
+		// On a slow line, the answer may be queued behind a file.
+		if errors.Is(err, context.DeadlineExceeded) && b.conn.Heard() == heard {
+			b.end(fault.New(fault.BrowserClosed, "the browser at %s has been silent for %s", address, readable(silence)))
+			b.conn.Close()
+		}
+	}
+}
+
+// disconnect closes our sessions. The browser would do that itself, but only after we had gone.
+func (b *Browser) disconnect() {
+	var closing sync.WaitGroup
+	for _, s := range locked(b, func() []*Session { return slices.Collect(maps.Values(b.sessions)) }) {
+		closing.Go(s.Close)
+	}
+	closing.Wait()
+	b.conn.Close()
+}

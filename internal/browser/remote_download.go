@@ -1,0 +1,71 @@
+package browser
+
+import (
+	"context"
+	"crypto/rand"
+	"slices"
+	"strings"
+	"time"
+
+	cdpbrowser "github.com/chromedp/cdproto/browser"
+
+	"github.com/flow-lsp/flow-lsp/internal/browser/devtools"
+)
+
+// tidyWithin bounds the clearing up after a download, which also follows Ctrl-C.
+const tidyWithin = 5 * time.Second
+
+// farFolder is where a remote browser saves our downloads on its own disk, with a separator at its end.
+func farFolder(onWindows bool) string {
+	name := "flow-lsp-downloads-" + strings.ToLower(rand.Text()[:12])
+	if onWindows {
+		return `C:\Windows\Temp\` + name + `\`
+	}
+	return "/tmp/" + name + "/"
+}
+
+// expectingFile runs a step that downloads. Only meanwhile does a remote browser save anything,
+// and afterwards it holds nothing of what it saved.
+func (s *Session) expectingFile(ctx context.Context, step func() error) error {
+	if !s.browser.isRemote() {
+		return step()
+	}
+	s.browser.summonCourier()
+	earlier := locked(s.browser, func() int { return len(s.downloads) })
+	defer func() {
+		ctx, cancel := context.WithTimeout(s.browser.life, tidyWithin)
+		defer cancel()
+		s.discardDownloads(ctx, earlier)
+	}()
+	if err := s.saveDownloads(ctx, cdpbrowser.SetDownloadBehaviorBehaviorAllowAndName); err != nil {
+		return err
+	}
+	return step()
+}
+
+// discardDownloads stops or empties all but the earlier ones.
+func (s *Session) discardDownloads(ctx context.Context, earlier int) {
+	b := s.browser
+	_ = s.saveDownloads(ctx, cdpbrowser.SetDownloadBehaviorBehaviorDeny)
+	for _, d := range locked(b, func() []*download { return slices.Clone(s.downloads[earlier:]) }) {
+		if locked(b, d.isUnderWay) {
+			_, _ = devtools.Call(ctx, b.root, cdpbrowser.CancelDownload, cdpbrowser.CancelDownloadParams{GUID: d.id, BrowserContextID: s.id})
+			_ = b.await(ctx, func() bool { return !d.isUnderWay() })
+		}
+		if locked(b, func() bool { return d.state == cdpbrowser.DownloadProgressStateCompleted && !d.emptied }) {
+			b.summonCourier().empty(ctx, d)
+		}
+	}
+}
+
+// saveShownPDF downloads a PDF that the page made itself, which no response header could keep from the viewer.
+func (t *tab) saveShownPDF() {
+	p, b := t.page, t.session.browser
+	ctx, cancel := context.WithTimeout(t.session.life, patience)
+	defer cancel()
+	earlier := locked(b, func() int { return len(t.session.downloads) })
+	if w, err := p.worldOf(ctx, t.main); err == nil {
+		w.begin("saveDocument")
+		_ = b.await(ctx, func() bool { return len(t.session.downloads) > earlier })
+	}
+}

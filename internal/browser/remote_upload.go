@@ -1,0 +1,118 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"io"
+	"mime"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/flow-lsp/flow-lsp/internal/fault"
+)
+
+const (
+	// Files cross in chunks that any proxy lets through, and that hold up no other run for long.
+	chunkBytes     = 512 << 10
+	chunksInFlight = 4
+	chunkWithin    = time.Minute
+	// mostUploadBytes bounds the files of one step, which a remote browser holds in memory.
+	mostUploadBytes = 256 << 20
+)
+
+// uploadFromAfar sends the files to the document that has the input. That is no part of the step's time.
+func (p *Page) uploadFromAfar(ctx context.Context, s *step, files []string) (edit[any], error) {
+	if err := p.checkUploadSize(files); err != nil {
+		return edit[any]{}, err
+	}
+	var holder *world
+	return retry(ctx, p, s, editing(p, func(looking context.Context, in *scope) (look[any], error) {
+		w := in.world()
+		chosen, err := call[look[any]](looking, w, "chooseFileInput", s.chain, len(files))
+		if err != nil || chosen.Obstacle != nil {
+			return chosen, err
+		}
+		if w != holder {
+			began := time.Now()
+			if err := p.sendFiles(ctx, w, files); err != nil {
+				return chosen, err
+			}
+			holder, s.deadline = w, s.deadline.Add(time.Since(began))
+		}
+		giving, cancel := patiently(ctx, s.deadline)
+		defer cancel()
+		// The page may have redrawn the input meanwhile.
+		return call[look[any]](giving, w, "giveFiles", s.chain)
+	}))
+}
+
+// checkUploadSize refuses more than a remote browser can be sent.
+func (p *Page) checkUploadSize(paths []string) error {
+	var total int64
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil {
+			total += info.Size()
+		}
+		if total > mostUploadBytes {
+			return fault.New(fault.BadValue, "could not upload %s: a step can send a remote browser %d MiB at most", p.session.options.Mask(filepath.Base(path)), mostUploadBytes>>20)
+		}
+	}
+	return nil
+}
+
+// sendFiles builds the files anew in a document.
+func (p *Page) sendFiles(ctx context.Context, w *world, paths []string) error {
+	w.begin("forgetFiles")
+	for _, path := range paths {
+		if err := p.sendFile(ctx, w, path); err != nil {
+			w.begin("forgetFiles")
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *Page) sendFile(ctx context.Context, w *world, path string) error {
+	unreadable := func(err error) error {
+		return fault.New(fault.BadValue, "could not upload %s", p.session.options.Mask(filepath.Base(path)+": "+withoutPath(err).Error()))
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return unreadable(err)
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return unreadable(err)
+	}
+	var sent []invocation
+	awaitAllBut := func(left int) error {
+		for ; len(sent) > left; sent = sent[1:] {
+			ctx, cancel := context.WithTimeoutCause(ctx, chunkWithin, ErrUnresponsive)
+			_, err := sent[0].wait(ctx)
+			cancel()
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	for chunk := make([]byte, chunkBytes); ; {
+		n, err := file.Read(chunk)
+		if errors.Is(err, io.EOF) {
+			break
+		}
+		if err != nil {
+			return unreadable(err)
+		}
+		sent = append(sent, w.begin("takeChunk", chunk[:n]))
+		if err := awaitAllBut(chunksInFlight - 1); err != nil {
+			return err
+		}
+	}
+	mediaType, _, _ := strings.Cut(mime.TypeByExtension(filepath.Ext(path)), ";")
+	sent = append(sent, w.begin("endFile", info.Name(), mediaType, info.ModTime().UnixMilli()))
+	return awaitAllBut(0)
+}
