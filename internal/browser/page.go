@@ -55,17 +55,21 @@ func (s *Session) Open(ctx context.Context, url string) (*Page, error) {
 }
 
 func (p *Page) navigate(ctx context.Context, t *tab, url string) error {
+	return p.navigateWithin(ctx, t, url, openTimeout)
+}
+
+func (p *Page) navigateWithin(ctx context.Context, t *tab, url string, timeout time.Duration) error {
 	failure := func(why string) error {
 		return fault.New(fault.NavigationFailed, "could not open %s: %s", p.address(url), why)
 	}
-	deadline := time.Now().Add(openTimeout)
+	deadline := time.Now().Add(timeout)
 	answering, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()
 	effects := p.watchEffects(t, nil)
 	result, err := devtools.Call(answering, t.target, page.Navigate, page.NavigateParams{URL: url})
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
-		return failure("the server did not answer within " + readable(openTimeout))
+		return failure("the server did not answer within " + readable(timeout))
 	case devtools.Refused(err):
 		return failure("it is not an address that the browser can load")
 	case err != nil:
@@ -77,7 +81,7 @@ func (p *Page) navigate(ctx context.Context, t *tab, url string) error {
 	}
 	pending, err := p.followNavigations(ctx, effects, deadline)
 	if pending != "" {
-		return failure("it leads to " + p.address(pending) + ", which did not answer within " + readable(openTimeout))
+		return failure("it leads to " + p.address(pending) + ", which did not answer within " + readable(timeout))
 	}
 	return err
 }

@@ -16,15 +16,15 @@ type tabState struct {
 	documents int
 }
 
-// Navigate loads url in the page's tab.
-func (p *Page) Navigate(ctx context.Context, url string) error {
+// Navigate loads url in the page's tab. The server has until the timeout to answer.
+func (p *Page) Navigate(ctx context.Context, url string, timeout time.Duration) error {
 	return p.session.do(ctx, func(ctx context.Context) error {
 		t, err := p.liveTab()
 		if err != nil {
 			return err
 		}
 		before := locked(p.browser, func() tabState { return tabState{t.url, t.main.documents} })
-		if err := p.navigate(ctx, t, url); err != nil || url == before.url || !strings.Contains(url, "#") {
+		if err := p.navigateWithin(ctx, t, url, timeout); err != nil || url == before.url || !strings.Contains(url, "#") {
 			return err
 		}
 		// A move within the document is announced only after the browser has answered.

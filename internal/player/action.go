@@ -60,7 +60,9 @@ func (p *Player) navigate(ctx context.Context, to *runbook.Text) error {
 	if err != nil {
 		return err
 	}
-	return p.at(to, p.page.Navigate(ctx, url))
+	// A timeout that is cut short to give up on elements must still let a browser load a page.
+	const leastTime = 3 * time.Second
+	return p.at(to, p.page.Navigate(ctx, url, max(p.timeout(), leastTime)))
 }
 
 func (p *Player) enter(ctx context.Context, action *runbook.Action, query selector.Query) (*value.Value, error) {

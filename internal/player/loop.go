@@ -9,6 +9,7 @@ import (
 	"github.com/flow-lsp/flow-lsp/internal/control"
 	"github.com/flow-lsp/flow-lsp/internal/fault"
 	"github.com/flow-lsp/flow-lsp/internal/runbook"
+	"github.com/flow-lsp/flow-lsp/internal/selector"
 	"github.com/flow-lsp/flow-lsp/internal/value"
 )
 
@@ -82,7 +83,7 @@ func (p *Player) itemsOf(loop *runbook.Loop) ([]value.Value, error) {
 		name, err := p.Fill(loop.Collection)
 		return p.memory.items[name], err
 	}
-	text, err := p.Fill(loop.ForEach)
+	text, err := p.fillWith(loop.ForEach, fillJSON)
 	if err != nil {
 		return nil, err
 	}
@@ -95,6 +96,22 @@ func (p *Player) itemsOf(loop *runbook.Loop) ([]value.Value, error) {
 		failure = failure.WithHint("%v", err)
 	}
 	return nil, p.at(loop.ForEach, failure)
+}
+
+// fillJSON keeps a value inside the string that it stands in, as in `["{{a}}", "b"]`.
+func fillJSON(parts []selector.Part) (string, error) {
+	var s script
+	for _, part := range parts {
+		switch {
+		case !part.Hole:
+			s.literal(part.Text)
+		case s.closer == `"`:
+			s.hole(part.Text)
+		default:
+			s.out.WriteString(part.Text)
+		}
+	}
+	return s.out.String(), nil
 }
 
 func (p *Player) branch(ctx context.Context, branches *runbook.Branches) (*value.Value, error) {
