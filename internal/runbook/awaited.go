@@ -4,7 +4,7 @@ import "slices"
 
 // Sets returns the variables that a step's own action, captures and memory operations set.
 func (s *Step) Sets() (names []string) {
-	if s.Action != nil && s.Action.Type == "extract" {
+	if s.Action.Extracts() {
 		names = append(names, Extracted)
 	}
 	for _, capture := range s.Captures {

@@ -31,8 +31,9 @@ func IsTrue(text string) bool {
 	case "", "false", "null", "undefined":
 		return false
 	}
-	number, err := strconv.ParseFloat(text, 64)
-	return err != nil || number != 0 || strings.ContainsAny(text, "x_")
+	_, err := strconv.ParseFloat(text, 64)
+	digits, _, _ := strings.Cut(text, "e")
+	return err != nil || strings.Trim(digits, "+-0.") != ""
 }
 
 var operators = []string{"===", "!==", "==", "!=", "<=", ">=", "<", ">", "&&", "||"}

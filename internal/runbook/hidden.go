@@ -49,7 +49,7 @@ func valueSpans(text string, entry yamltree.Entry) []source.Span {
 		return append(spans, key.Span)
 	}
 	start := len(text) - len(strings.TrimLeft(text[key.End:], ": \t"))
-	if value.Kind == yamltree.Null {
+	if value.Kind == yamltree.Null || value.Start == value.End {
 		return append(spans, source.Span{Start: start, End: source.LineEnd(text, start)})
 	}
 	return append(spans, source.Span{Start: min(start, value.Start), End: value.End})

@@ -52,7 +52,7 @@ var (
 	})
 	// stepSign is an `ordinal`, or an `action` that holds keys and is followed by a `type`.
 	stepSign = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?s)[\s{,"']ordinal["']?[ \t]*:|[\s{,"']action["']?[ \t]*:[ \t]*(?:&\S+[ \t]*)?[{#\r\n](?:.*?[\s,"'])?type["']?[ \t]*:`)
+		return regexp.MustCompile(`(?s)[\s{,"']ordinal["']?[ \t]*:|[\s{,"']action["']?[ \t]*:[ \t]*(?:&\S+[ \t]*)?(?:[#\r\n]|\{(?:\s|\b|["']))(?:.*?[\s,"'])?type["']?[ \t]*:`)
 	})
 )
 

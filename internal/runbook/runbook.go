@@ -114,6 +114,9 @@ type Action struct {
 	ExportFormat string
 }
 
+// Extracts reports whether the action sets Extracted, as one with a script and a misspelt type was meant to. It may be called on nil.
+func (a *Action) Extracts() bool { return a != nil && (a.Type == "extract" || a.Script != nil) }
+
 // Selector holds the clues to an element, in the order in which they are tried. An empty clue is nil.
 type Selector struct {
 	source.Span

@@ -44,7 +44,7 @@ func (c *shapeChecker) own(k *key, label string, at source.Span, node *yamltree.
 }
 
 func (c *shapeChecker) mapping(k *key, label string, at source.Span, node *yamltree.Node) *yamltree.Node {
-	clean := &yamltree.Node{Span: node.Span, Kind: yamltree.Mapping, Anchored: node.Anchored, Entries: make([]yamltree.Entry, 0, len(node.Entries))}
+	clean := &yamltree.Node{Span: node.Span, Kind: yamltree.Mapping, Anchored: node.Anchored, IsLonePair: node.IsLonePair, Entries: make([]yamltree.Entry, 0, len(node.Entries))}
 	kind := k.Kind(node.Get(k.KindKey).String())
 	if k.Definition != "" {
 		label = "this " + k.Definition

@@ -27,7 +27,8 @@ type locator struct {
 }
 
 func newLocator(text string) *locator {
-	l := &locator{text: text, starts: []int{len(text) - len(strings.TrimPrefix(text, source.BOM))}}
+	l := &locator{text: text, starts: make([]int, 1, strings.Count(text, "\n")+1)}
+	l.starts[0] = len(text) - len(strings.TrimPrefix(text, source.BOM))
 	for i, r := range text {
 		if (r < ' ' || r >= utf8.RuneSelf) && strings.ContainsRune(lineBreaks, r) && !strings.HasPrefix(text[i:], "\r\n") {
 			l.starts = append(l.starts, i+utf8.RuneLen(r))
@@ -108,6 +109,8 @@ func (l *locator) scalarSpan(node *yaml.Node, start int) source.Span {
 		if strings.Trim(node.Value, blanks) != "" {
 			end = l.endOfWords(body, node.Value)
 		}
+	case strings.HasPrefix(l.text[start:], node.Value):
+		end = start + len(node.Value)
 	default:
 		end = l.endOfWords(start, node.Value)
 	}

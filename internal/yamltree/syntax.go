@@ -28,6 +28,22 @@ func pastedSpace(text string, from int) (Mistake, bool) {
 		Message: "this is a non-breaking space, which YAML takes for text; replace it with a plain space"}, true
 }
 
+var (
+	versionDirective  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\A(\x{feff}?(?:\s|#.*)*%YAML[ \t]+1\.)2\b`) })
+	tabsBeforeNothing = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^ *\t[ \t]*(?:#|\r?$)`) })
+)
+
+// asYAML11 overwrites what YAML 1.2 allows and the library does not: its own directive, and tabs on a line with no value.
+func asYAML11(text string) string {
+	if strings.Contains(text, "%YAML") {
+		text = versionDirective().ReplaceAllString(text, "${1}1")
+	}
+	if strings.Contains(text, "\t") {
+		text = tabsBeforeNothing().ReplaceAllStringFunc(text, func(start string) string { return strings.ReplaceAll(start, "\t", " ") })
+	}
+	return text
+}
+
 // syntaxMistake places the library's error, and words the common ones for people who do not know YAML's grammar.
 func (l *locator) syntaxMistake(err error) Mistake {
 	load, ok := errors.AsType[*yaml.LoadError](err)
@@ -51,6 +67,8 @@ func (l *locator) syntaxMistake(err error) Mistake {
 		message = "YAML does not allow this control character; remove it"
 	case says("max depth"):
 		message = fmt.Sprintf("this is nested more than %d levels deep, which is the limit", MaxDepth)
+	case says("invalid Unicode character"):
+		message = "this escape is no character; write the character itself, or one `\\U` with eight digits for a pair of `\\u`"
 	case says("escape") || says("hexdecimal") || says("hexadecimal"):
 		message = "a backslash in double quotes starts an escape, and this is none; write `\\\\`, or use single quotes"
 	case strings.Contains(load.ContextMsg, "quoted scalar"):
@@ -60,6 +78,10 @@ func (l *locator) syntaxMistake(err error) Mistake {
 	case strings.Contains(indent, "\t"):
 		return Mistake{Span: source.Span{Start: lineStart, End: lineStart + len(indent)},
 			Message: "this line is indented with a tab, and YAML allows only spaces"}
+	case says("tab character"):
+		message = "this is indented with a tab, and YAML allows only spaces"
+	case says("alphabetic or numeric"):
+		message = "the name of an anchor must be in ASCII; a value that starts with `&` or `*` needs quotes"
 	case says("unknown anchor"):
 		message = "this alias names no anchor above it; a value that starts with `*` needs quotes"
 	case says("could not find expected ':'"):

@@ -10,6 +10,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"github.com/flow-lsp/flow-lsp/internal/arena"
 	"github.com/flow-lsp/flow-lsp/internal/source"
 )
 
@@ -45,6 +46,8 @@ type Node struct {
 	Entries []Entry
 	// Anchored is the node that an alias stands for, and otherwise nil.
 	Anchored *Node
+	// IsLonePair marks a mapping that stands in a bracketed list with no braces of its own, as in [a: b].
+	IsLonePair bool
 
 	size, depth int
 }
@@ -70,8 +73,19 @@ type Mistake struct {
 
 // Parse reads the one document that text holds. An empty text is a Null.
 func Parse(text string) *Document {
+	document := parse(text, text)
+	if document.Root == nil {
+		if older := asYAML11(text); older != text {
+			return parse(text, older)
+		}
+	}
+	return document
+}
+
+// parse gives the library a stand-in for text, with each value at the same place.
+func parse(text, standIn string) *Document {
 	b := &builder{locator: newLocator(text), anchored: map[*yaml.Node]*Node{}}
-	loader, err := yaml.NewLoader(strings.NewReader(strings.TrimPrefix(text, source.BOM)))
+	loader, err := yaml.NewLoader(strings.NewReader(strings.TrimPrefix(standIn, source.BOM)))
 	if err != nil {
 		return &Document{Mistakes: []Mistake{b.syntaxMistake(err)}}
 	}
@@ -105,6 +119,7 @@ func Parse(text string) *Document {
 
 type builder struct {
 	*locator
+	nodes    arena.Of[Node]
 	anchored map[*yaml.Node]*Node
 	aliased  int
 	mistakes []Mistake
@@ -123,7 +138,7 @@ func (b *builder) refuse(at source.Span, format string, args ...any) {
 
 func (b *builder) node(from *yaml.Node, depth int) *Node {
 	start := b.offset(from.Line, from.Column)
-	n := &Node{Span: source.Span{Start: start, End: start}, size: 1}
+	n := b.nodes.New(Node{Span: source.Span{Start: start, End: start}, size: 1})
 	switch {
 	case b.fatal != nil:
 	case depth > MaxDepth:
@@ -187,9 +202,10 @@ func (b *builder) collection(n *Node, from *yaml.Node, depth int) {
 		children[i] = child
 		n.size, n.depth, n.End = n.size+child.size, max(n.depth, child.depth+1), max(n.End, child.End)
 	}
-	// A lone pair in a list, as in [a: b], has no brackets of its own.
-	if from.Style&yaml.FlowStyle != 0 && (len(children) == 0 || children[0].Start > n.Start) {
-		n.End = b.closingBracket(n.Start, n.End)
+	if from.Style&yaml.FlowStyle != 0 {
+		if n.IsLonePair = len(children) > 0 && children[0].Start <= n.Start; !n.IsLonePair {
+			n.End = b.closingBracket(n.Start, n.End)
+		}
 	}
 	if from.Kind == yaml.SequenceNode {
 		n.Kind, n.Items = List, children

@@ -59,6 +59,15 @@ func TestValues(t *testing.T) {
 	}
 }
 
+func TestWhatOnlyYAML12Allows(t *testing.T) {
+	for _, text := range []string{"\ufeff# top\r\n%YAML 1.2\r\n---\r\na: b\r\nc: d\r\n", "a: b\n\t\nc: d\n", "a: b\r\n\t\r\n\t# note\r\nc: d"} {
+		document := Parse(text)
+		if last := document.Root.Get("c"); document.Mistakes != nil || document.Root.Get("a").Text != "b" || text[last.Start:last.End] != "d" {
+			t.Errorf("%q: got %v", text, document.Mistakes)
+		}
+	}
+}
+
 func TestMistakes(t *testing.T) {
 	var multiplying strings.Builder
 	multiplying.WriteString("a0: &a0 [x]\n")
@@ -68,6 +77,9 @@ func TestMistakes(t *testing.T) {
 	for _, c := range []struct{ text, at, says string }{
 		{"a:\n\tb: 1\n", "\t", "indented with a tab"},
 		{"a:\n  b: 1\n\tc: 2\n", "\t", "indented with a tab"},
+		{"-\ta: 1\n", "", "indented with a tab"},
+		{"a: \"\\ud83d\\ude00\"\n", "", "the character itself"},
+		{"a: &é 1\n", "", "in ASCII"},
 		{"a: 1\nb: 2\n'a': 3\n", "'a'", "written twice"},
 		{"a: \"open\nb: 1\n", `"`, "never closed"},
 		{"a: [1, 2\nb: 1\n", "[", "not closed"},

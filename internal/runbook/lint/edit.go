@@ -9,22 +9,25 @@ import (
 	"github.com/flow-lsp/flow-lsp/internal/yamltree"
 )
 
-// addEntries returns the edit that puts entries, each YAML on one line, into a mapping that has some:
+// addEntries returns the edits that put entries, each YAML on one line, into a mapping that has some:
 // before a key or, if that is nil or not written there, at the start.
-func (p *pass) addEntries(mapping, before *yamltree.Node, entries ...string) source.Edit {
+func (p *pass) addEntries(mapping, before *yamltree.Node, entries ...string) []source.Edit {
 	mapping = mapping.Written()
+	if mapping.IsLonePair {
+		return []source.Edit{source.Insert(mapping.Start, "{ "+strings.Join(entries, ", ")+", "), source.Insert(mapping.End, " }")}
+	}
 	isBracketed := runbook.IsBracketed(p.Source, mapping)
 	at := mapping.Start
 	if before != nil && mapping.Contains(before.Span) && (isBracketed || p.column(before.Start) == p.column(at)) {
 		at = before.Start
 	} else if isBracketed {
-		return source.Insert(at+len("{"), " "+strings.Join(entries, ", ")+",")
+		return []source.Edit{source.Insert(at+len("{"), " "+strings.Join(entries, ", ")+",")}
 	}
 	separator := ", "
 	if !isBracketed {
 		separator = source.LineBreak(p.Source) + strings.Repeat(" ", p.column(at))
 	}
-	return source.Insert(at, strings.Join(entries, separator)+separator)
+	return []source.Edit{source.Insert(at, strings.Join(entries, separator)+separator)}
 }
 
 func (p *pass) column(offset int) int {

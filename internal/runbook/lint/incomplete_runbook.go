@@ -42,6 +42,7 @@ func incompleteRunbook(p *pass) {
 				inSteps[name] = true
 			}
 			count++
+			c.numberAlias(step, missing)
 			c.add(step.Node, missing, func(name string) string { return stepValue(step, name, page) })
 		}
 		page = pageAfter(step, page)
@@ -95,7 +96,15 @@ func (c *completion) add(mapping *yamltree.Node, missing []string, value func(na
 	if len(mapping.Entries) > 1 && mapping.Entries[0].Key.Text == "ordinal" {
 		before = mapping.Entries[1].Key
 	}
-	c.seen[written.Start], c.edits = true, append(c.edits, c.addEntries(mapping, before, entries...))
+	c.seen[written.Start], c.edits = true, append(c.edits, c.addEntries(mapping, before, entries...)...)
+}
+
+// numberAlias gives a step that repeats another an ordinal of its own.
+func (c *completion) numberAlias(step *runbook.Step, missing []string) {
+	if anchored := step.Node.Anchored; anchored != nil && missing[0] == "ordinal" && c.seen[anchored.Start] && !c.seen[step.Start] {
+		merged := fmt.Sprintf("{ <<: %s, ordinal: %d }", c.Source[step.Start:step.End], step.Index)
+		c.seen[step.Start], c.edits = true, append(c.edits, source.Edit{Span: step.Span, Text: merged})
+	}
 }
 
 func (c *completion) topValue(name string) string {

@@ -1,12 +1,12 @@
 package lint
 
 import (
-	"strconv"
 	"strings"
 
 	"github.com/flow-lsp/flow-lsp/internal/finding"
 	"github.com/flow-lsp/flow-lsp/internal/runbook"
 	"github.com/flow-lsp/flow-lsp/internal/source"
+	"github.com/flow-lsp/flow-lsp/internal/value"
 )
 
 // invalidValues finds the wrong values that the table of keys cannot tell.
@@ -17,7 +17,7 @@ func invalidValues(p *pass, step *runbook.Step) {
 		p.noList(step.Loop)
 	}
 	if a := step.Action; a != nil && a.Type == "wait" && a.Value.String() != "" && a.Value.Holes() == nil {
-		if milliseconds, err := strconv.ParseFloat(strings.TrimSpace(a.Value.Value), 64); err != nil || milliseconds < 0 {
+		if milliseconds, isNumber := value.Numeric(a.Value.Value); !isNumber || milliseconds < 0 {
 			p.Report(finding.InvalidValue, p.FirstLine(a.Value.Span), "the `value` of a `wait` must be a number of milliseconds, such as `2000`")
 		}
 	}

@@ -2,6 +2,7 @@ package lint
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -34,7 +35,7 @@ func nonstandardSelector(p *pass, step *runbook.Step) {
 }
 
 func (p *pass) checkScript(script *runbook.Text) {
-	if !p.isNew(script, finding.NonstandardSelector) || !strings.Contains(script.Value, "querySelector") || !strings.Contains(script.Value, ":") {
+	if !p.isNew(script, finding.NonstandardSelector) || !strings.Contains(script.Value, "querySelector") || !mayHaveOwnPseudoClass(script.Value) {
 		return
 	}
 	for _, literal := range selectorLiterals(script.Value, source.Span{End: len(script.Value)}) {
@@ -49,6 +50,11 @@ func (p *pass) checkScript(script *runbook.Text) {
 			break
 		}
 	}
+}
+
+// mayHaveOwnPseudoClass spares most scripts being split into tokens.
+func mayHaveOwnPseudoClass(script string) bool {
+	return slices.ContainsFunc([]string{":has-text", ":text", ":nth-match", ":visible"}, func(start string) bool { return strings.Contains(script, start) })
 }
 
 // selectorLiterals returns the strings that a part of a script passes to querySelector, directly or through a variable.

@@ -7,8 +7,14 @@ import (
 // maxRoute is how many places of a route are shown.
 const maxRoute = 20
 
-// secretInContext finds a sensitive value that reaches the prompt of an `ai` capture.
+// secretInContext finds a sensitive value that reaches the prompt of an `ai` capture, or that only the model can find.
 func secretInContext(p *pass) {
+	for _, v := range p.Variables {
+		if v.Sensitive && v.Source == "context" {
+			p.Report(finding.SecretInContext, v.Span, "the model has to read %s to find it in the context; to keep it from the model, give it with `--secrets`",
+				finding.Quote(v.Text)).Severity = finding.Hint
+		}
+	}
 	for _, use := range p.names.Uses {
 		if !use.InPrompt || use.Secret() == nil {
 			continue

@@ -20,6 +20,6 @@ func unconfirmedRisk(p *pass, step *runbook.Step) {
 	if given != nil && given.Kind == yamltree.Bool && step.Contains(given.Span) {
 		f.Fixes = fix(title, source.Edit{Span: given.Span, Text: "true"})
 	} else if (given == nil || !step.Contains(given.Span)) && step.Node.Anchored == nil {
-		f.Fixes = fix(title, p.addEntries(step.Node, step.Node.Key("riskLevel"), "requiresConfirmation: true"))
+		f.Fixes = fix(title, p.addEntries(step.Node, step.Node.Key("riskLevel"), "requiresConfirmation: true")...)
 	}
 }

@@ -22,11 +22,17 @@ func undefinedNames(p *pass) {
 		}
 	}
 	declaresUnknown := p.Root.Get("variables") == yamlkeys.Invalid
+	// told has the last place of each name, so that a line which repeats one gets one finding.
+	told := map[names.Symbol]int{}
 	for _, use := range p.names.Uses {
 		if use.IsCircular {
 			p.Report(finding.UndefinedVariable, use.Whole, "%s is worked out from this expression, so neither can have a value", finding.Quote(use.Name))
 		}
 		if use.Unset == "" || declaresUnknown && !use.IsCollection {
+			continue
+		}
+		last, isTold := told[use.Symbol]
+		if told[use.Symbol] = use.Whole.Start; isTold && last <= use.Whole.Start && source.LineEnd(p.Source[:use.Whole.Start], last) == use.Whole.Start {
 			continue
 		}
 		if elsewhere := first[names.Symbol{Name: use.Unset, IsCollection: use.IsCollection}]; elsewhere != nil {
@@ -85,9 +91,9 @@ func (p *pass) declare(name string) []finding.Fix {
 	title, entry := "Declare `"+name+"`, to be asked for", name+": { source: prompt }"
 	switch variables := p.Root.Get("variables"); {
 	case variables == nil:
-		return fix(title, p.addEntries(p.Root, p.Root.Key("steps"), "variables: { "+entry+" }"))
+		return fix(title, p.addEntries(p.Root, p.Root.Key("steps"), "variables: { "+entry+" }")...)
 	case variables.Kind == yamltree.Mapping:
-		return fix(title, p.addEntries(variables, nil, entry))
+		return fix(title, p.addEntries(variables, nil, entry)...)
 	case variables.Start == variables.End && p.Source[variables.Start-1] == ':':
 		return fix(title, source.Insert(variables.Start, " { "+entry+" }"))
 	}

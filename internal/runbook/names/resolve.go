@@ -183,7 +183,7 @@ func (r *resolver) own(step *runbook.Step) {
 		r.read(a.Keys...)
 		r.read(a.Selector.Clues()...)
 		r.readCollection(a.ExportCollection)
-		if from := r.read(a.Script); a.Type == "extract" {
+		if from := r.read(a.Script); a.Extracts() {
 			r.define(r.variable(runbook.Extracted), source.Span{Start: a.Start, End: a.Start}, "extracted", from...)
 		}
 	}

@@ -1,0 +1,98 @@
+package runbook_test
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"github.com/flow-lsp/flow-lsp/internal/finding"
+	"github.com/flow-lsp/flow-lsp/internal/golden"
+	"github.com/flow-lsp/flow-lsp/internal/report"
+	"github.com/flow-lsp/flow-lsp/internal/runbook"
+	"github.com/flow-lsp/flow-lsp/internal/runbook/lint"
+	"github.com/flow-lsp/flow-lsp/internal/yamlkeys"
+)
+
+func schemaText(t *testing.T) string {
+	var out strings.Builder
+	if err := report.WriteJSON(&out, runbook.JSONSchema()); err != nil {
+		t.Fatal(err)
+	}
+	return out.String()
+}
+
+func TestJSONSchemaIsCurrent(t *testing.T) {
+	golden.Check(t, "../../docs/runbook.schema.json", schemaText(t))
+}
+
+// variants yields a value for key that is right, and then others: each kind, with each key left out, added or changed.
+func variants(key *yamlkeys.Key, seen map[*yamlkeys.Key]bool, yield func(value string)) {
+	for _, value := range append([]string{key.Example, "[]", "{ x: 1 }", "-1", "true"}, key.Values...) {
+		yield(value)
+	}
+	if seen[key] {
+		return
+	}
+	switch seen[key] = true; {
+	case key.Type == yamlkeys.List:
+		variants(key.Each, seen, func(value string) { yield("[" + value + "]") })
+	case key.Each != nil:
+		variants(key.Each, seen, func(value string) { yield("{ a: " + value + " }") })
+	case key.KindKey != "":
+		for _, kind := range key.Key(key.KindKey).Values {
+			keyVariants(key, kind, seen, yield)
+		}
+	default:
+		keyVariants(key, "", seen, yield)
+	}
+}
+
+func keyVariants(key *yamlkeys.Key, kind string, seen map[*yamlkeys.Key]bool, yield func(value string)) {
+	for _, varied := range key.Keys {
+		if !varied.IsFor(kind) || varied.Name == key.KindKey {
+			continue
+		}
+		others := ""
+		for _, other := range key.Keys {
+			if other.Name == key.KindKey {
+				others += other.Name + ": " + kind + ", "
+			} else if other != varied && (other.IsNeededFor(kind) || varied.Name == "loop" && other.Name == "steps") {
+				others += other.Name + ": " + other.Example + ", "
+			}
+		}
+		yield("{ " + others + "}")
+		variants(varied, seen, func(value string) { yield("{ " + others + varied.Name + ": " + value + " }") })
+	}
+}
+
+func TestJSONSchemaAgreesWithTheChecker(t *testing.T) {
+	var parsed jsonschema.Schema
+	if err := json.Unmarshal([]byte(schemaText(t)), &parsed); err != nil {
+		t.Fatal(err)
+	}
+	published, err := parsed.Resolve(nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	valid := 0
+	variants(runbook.Keys(), map[*yamlkeys.Key]bool{}, func(text string) {
+		book := runbook.Parse(text)
+		hasError := false
+		for _, f := range lint.Check(book, nil) {
+			hasError = hasError || f.Severity == finding.Error
+		}
+		switch violation := published.Validate(book.YAML.Root.Value()); {
+		case violation == nil && hasFault(book):
+			t.Errorf("only the checker refuses %s: %v", text, book.Mistakes)
+		case violation != nil && !hasError && !hasFault(book):
+			t.Errorf("only the schema refuses %s: %v", text, violation)
+		case violation == nil:
+			valid++
+		}
+	})
+	if valid < 300 {
+		t.Errorf("only %d variants are valid", valid)
+	}
+}
