@@ -35,7 +35,6 @@ func benchmarkServer(ctx context.Context, env environment) ([]row, error) {
 	if err := errors.Join(ruffErr, yamlErr, configErr); err != nil {
 		return nil, err
 	}
-	off := object{"enable": false}
 	bench := serverBench{
 		folder: env.scratch,
 		ours: languageServer{
@@ -48,13 +47,7 @@ func benchmarkServer(ctx context.Context, env environment) ([]row, error) {
 			file: "a.py", languageID: "python", generate: flowgen.PythonOfLines,
 			typed: `page.fill("#since", f"From {page.settings.id}")`, above: regexp.MustCompile(`^( +)page\.`),
 		},
-		yaml: languageServer{
-			name: "yaml-language-server", command: []string{yaml, "--stdio"}, pushes: true,
-			// It would otherwise download catalogues of schemas.
-			settings: object{"yaml": object{"validate": true, "schemaStore": off, "kubernetesCRDStore": off}},
-			file:     "a.yml", languageID: "yaml", generate: flowgen.WorkflowOfLines,
-			typed: `- { name: "Fill since", run: "./fill --since" }`, above: regexp.MustCompile(`^( +)- (run|uses): `),
-		},
+		yaml: yamlServer(yaml),
 	}
 
 	startup, err := bench.startup(ctx)
@@ -69,6 +62,17 @@ func benchmarkServer(ctx context.Context, env environment) ([]row, error) {
 	}
 	large, err := bench.session(ctx, 10_000, largeFileRows)
 	return append(append(startup, small...), large...), err
+}
+
+func yamlServer(program string) languageServer {
+	off := object{"enable": false}
+	return languageServer{
+		name: "yaml-language-server", command: []string{program, "--stdio"}, pushes: true,
+		// It would otherwise download catalogues of schemas.
+		settings: object{"yaml": object{"validate": true, "schemaStore": off, "kubernetesCRDStore": off}},
+		file:     "a.yml", languageID: "yaml", generate: flowgen.WorkflowOfLines,
+		typed: `- { name: "Fill since", run: "./fill --since" }`, above: regexp.MustCompile(`^( +)- (run|uses): `),
+	}
 }
 
 func (b serverBench) startup(ctx context.Context) ([]row, error) {
@@ -99,16 +103,22 @@ func (b serverBench) startup(ctx context.Context) ([]row, error) {
 
 // session opens a file of that many lines in each server, and measures them.
 func (b serverBench) session(ctx context.Context, lines int, measure func(ours, ruff, yaml *editor) ([]row, error)) ([]row, error) {
+	return withEditors(ctx, b.folder, lines, []languageServer{b.ours, b.ruff, b.yaml}, func(editors []*editor) ([]row, error) {
+		return measure(editors[0], editors[1], editors[2])
+	})
+}
+
+func withEditors(ctx context.Context, folder string, lines int, servers []languageServer, measure func([]*editor) ([]row, error)) ([]row, error) {
 	var editors []*editor
-	for _, server := range []languageServer{b.ours, b.ruff, b.yaml} {
-		editor, err := openEditor(ctx, b.folder, server, lines)
+	for _, server := range servers {
+		editor, err := openEditor(ctx, folder, server, lines)
 		if err != nil {
 			return nil, err
 		}
 		defer editor.client.close()
 		editors = append(editors, editor)
 	}
-	rows, err := measure(editors[0], editors[1], editors[2])
+	rows, err := measure(editors)
 	for _, editor := range editors {
 		if err == nil && !editor.sawFindings {
 			err = fmt.Errorf("%s never reported a half-typed line, so it cannot have checked them", editor.name)

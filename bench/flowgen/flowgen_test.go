@@ -6,6 +6,8 @@ import (
 	"github.com/flow-lsp/flow-lsp/analysis"
 	"github.com/flow-lsp/flow-lsp/grammar"
 	"github.com/flow-lsp/flow-lsp/internal/project"
+	"github.com/flow-lsp/flow-lsp/internal/runbook"
+	"github.com/flow-lsp/flow-lsp/internal/runbook/lint"
 )
 
 func TestFlowsHaveNoFindings(t *testing.T) {
@@ -18,8 +20,16 @@ func TestFlowsHaveNoFindings(t *testing.T) {
 	}
 }
 
+func TestRunbooksHaveNoFindings(t *testing.T) {
+	for seed := range uint64(50) {
+		if found := lint.Check(runbook.Parse(Runbook(seed, 2500)), nil); len(found) > 0 {
+			t.Fatalf("seed %d: %v", seed, found)
+		}
+	}
+}
+
 func TestLanguagesGetAsManyBytes(t *testing.T) {
-	for name, generate := range map[string]func(uint64, int) string{"flow": Flow, "python": Python, "workflow": Workflow} {
+	for name, generate := range map[string]func(uint64, int) string{"flow": Flow, "python": Python, "runbook": Runbook, "workflow": Workflow} {
 		total := 0
 		for seed := range uint64(200) {
 			total += len(generate(seed, 2500))
