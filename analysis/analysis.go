@@ -9,12 +9,27 @@ import (
 )
 
 type (
-	// Finding is one mistake or piece of advice: a Span, Code, Severity and Message, with Related places and Fixes.
+	// Finding is one mistake or piece of advice. It embeds an [ast.Span], and has the fields
+	// Code, Severity, Message string, Related []Related and Fixes []Fix, the best first.
 	Finding = finding.Finding
+	// Related is another place that explains a finding: an [ast.Span] and a Message.
+	Related = finding.Related
+	// Fix resolves a finding. It has the fields Title string, Edits []ast.Edit and Safe bool.
+	// A safe one cannot change what a valid flow does, so it may be applied unasked.
+	Fix = finding.Fix
 	// Code is the stable name of a kind of finding, such as "undefined-local".
+	// Its method Default gives its usual severity, or "" if there is no such code.
 	Code = finding.Code
-	// Severity is "error", "warning" or "hint".
+	// Severity says how much a finding matters.
 	Severity = finding.Severity
+)
+
+// No finding is Off: that is only for [Environment.Rules].
+const (
+	Error   Severity = finding.Error
+	Warning Severity = finding.Warning
+	Hint    Severity = finding.Hint
+	Off     Severity = finding.Off
 )
 
 // Check returns what is wrong with a flow, in the order of its text.

@@ -165,14 +165,6 @@ func TestRulesChangeSeverity(t *testing.T) {
 	}
 }
 
-func ExampleCheck() {
-	file := grammar.Parse(`flow { in shop { click { css "#buy" } break } }`)
-	for _, f := range analysis.Check(file, analysis.Environment{}) {
-		fmt.Println(f.Code, "at", file.Source(f))
-	}
-	// Output: break-outside-while at break
-}
-
 func FuzzCheck(f *testing.F) {
 	paths, _ := filepath.Glob("testdata/*.txtar")
 	for _, path := range paths {

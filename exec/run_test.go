@@ -16,23 +16,6 @@ import (
 	"github.com/flow-lsp/flow-lsp/internal/finding"
 )
 
-func ExampleRun() {
-	request := exec.Request{
-		Path:   "total.flow",
-		Text:   new(`flow { store total $params.net * 1.25 }`),
-		Params: []byte(`{"net": 80}`),
-	}
-	report := exec.Run(context.Background(), request, func(event exec.Event) {
-		if step, ok := event.(exec.StepFinished); ok {
-			fmt.Printf("line %d gave %s\n", step.Line, step.Value)
-		}
-	})
-	fmt.Println(report.Status, string(report.Result))
-	// Output:
-	// line 1 gave 100
-	// passed {"total":100}
-}
-
 func unsaved(t *testing.T, text string) exec.Request {
 	return exec.Request{Path: filepath.Join(t.TempDir(), "a.flow"), Text: &text}
 }

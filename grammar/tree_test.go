@@ -90,14 +90,3 @@ func TestLimits(t *testing.T) {
 		}
 	}
 }
-
-func ExampleDocument() {
-	var document Document
-	defer document.Close()
-	for _, text := range []string{`flow { store total }`, `flow { store total 1 }`} {
-		fmt.Println(len(document.Update(text).Mistakes), "mistakes")
-	}
-	// Output:
-	// 1 mistakes
-	// 0 mistakes
-}

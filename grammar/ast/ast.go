@@ -7,8 +7,12 @@ package ast
 
 import "github.com/flow-lsp/flow-lsp/internal/source"
 
-// Span is the bytes from Start up to, but not including, End.
+// Span is the bytes from Start up to, but not including, End. Its methods are Range, which makes it a [Node],
+// Contains(other Span), and Touches(offset int), which counts both ends.
 type Span = source.Span
+
+// Edit replaces the [Span] that it embeds with its Text.
+type Edit = source.Edit
 
 // Node is any part of the tree.
 type Node interface{ Range() Span }
@@ -50,7 +54,7 @@ type Mistake struct {
 	Guessed Span
 	// Remedy says what Edits do. Both are empty when the parser knows no correction.
 	Remedy string
-	Edits  []source.Edit
+	Edits  []Edit
 	// Certain means that the edits are the only sensible reading.
 	Certain bool
 }
