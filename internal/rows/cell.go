@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -27,7 +26,7 @@ func (p Param) allows(types ...string) bool {
 var (
 	formulaErrors = []string{"#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#ERROR!"}
 	// textFormula is how exports keep a spreadsheet from taking `007` for a number.
-	textFormula = regexp.MustCompile(`^="([^"]*)"$`)
+	textFormula = pattern(`^="([^"]*)"$`)
 	booleans    = map[string]bool{"true": true, "yes": true, "1": true, "false": false, "no": false, "0": false}
 	// denials are true in a condition, as all text is.
 	denials = []string{"no", "n", "0", "off", "falsch", "nein", "faux", "non", "falso", "onwaar", "nee"}
@@ -36,10 +35,9 @@ var (
 var errSensitive = errors.New("has a value that cannot be used, and is not shown since it is sensitive")
 
 // fromCell returns a cell's value. An error finishes a sentence that starts with the column.
-// pointIsDecimal says that the file is of a kind in which `1.234` is no thousand.
 func (p Param) fromCell(cell string, pointIsDecimal bool) (v value.Value, isSet bool, err error) {
 	if strings.HasPrefix(cell, `="`) {
-		cell = textFormula.ReplaceAllString(cell, "$1")
+		cell = textFormula().ReplaceAllString(cell, "$1")
 	}
 	switch {
 	case cell == "" && p.empty == emptyIsRefused:
@@ -83,7 +81,7 @@ func (p Param) untyped(cell string, pointIsDecimal bool) (value.Value, error) {
 		return nil, errors.New("which is text, and so true in the flow's condition; write `false`, or give the param a type in the flow's params schema")
 	case p.use == "number" && strings.Trim(cell, "-0123456789.,") == "" && strings.Contains(cell, ","):
 		return nil, errors.New("which is text that the flow cannot count with; write it with a decimal point and no grouping, or make the param a number in the flow's params schema")
-	case p.use == "number" && !pointIsDecimal && twoWays.MatchString(cell):
+	case p.use == "number" && !pointIsDecimal && twoWays().MatchString(cell):
 		return nil, errTwoWays(cell)
 	}
 	return cell, nil
@@ -91,7 +89,7 @@ func (p Param) untyped(cell string, pointIsDecimal bool) (value.Value, error) {
 
 func (p Param) typed(cell string, pointIsDecimal bool) (value.Value, error) {
 	if p.allows("string") {
-		if len(p.Types) == 1 || !pointIsDecimal && twoWays.MatchString(cell) {
+		if len(p.Types) == 1 || !pointIsDecimal && twoWays().MatchString(cell) {
 			return cell, nil
 		}
 		return value.Typed(cell, p.Types)
@@ -110,7 +108,7 @@ func (p Param) typed(cell string, pointIsDecimal bool) (value.Value, error) {
 		}
 		return v, nil
 	case isNumeric:
-		n, err := parseNumber(cell, pointIsDecimal)
+		n, err := parseNumber(cell, pointIsDecimal && p.allows("number"))
 		if _, isWhole := value.Whole(n); err == nil && !isWhole && !p.allows("number") {
 			err = errors.New("which is not a whole number")
 		}

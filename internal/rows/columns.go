@@ -2,7 +2,6 @@ package rows
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -49,11 +48,22 @@ func (m *matcher) hasSensitive() bool {
 	return slices.ContainsFunc(m.Params, func(p Param) bool { return p.isSensitive })
 }
 
-// count returns how many params a row names, and how many others it nearly does.
-func (m *matcher) count(cells []string) (named, nearly int) {
+// naming says how much a row looks like the header.
+type naming struct {
+	// named counts the params that it names, and nearly the others that it misspells.
+	named, nearly int
+	// hasRequired says that some params need a column, and it names them all.
+	hasRequired bool
+}
+
+func (m *matcher) count(cells []string) (n naming) {
 	isExact := map[string]bool{}
 	for _, cell := range cells {
-		if name := fold(cell); name != "" && m.byName[name] != nil {
+		name := fold(cell)
+		if name == "" {
+			continue
+		}
+		if m.byName[name] != nil {
 			isExact[name] = true
 		} else if meant := finding.Nearest(name, m.headings); meant != "" && !isExact[meant] {
 			isExact[meant] = false
@@ -61,10 +71,18 @@ func (m *matcher) count(cells []string) (named, nearly int) {
 	}
 	for _, exact := range isExact {
 		if exact {
-			named++
+			n.named++
 		}
 	}
-	return named, len(isExact) - named
+	n.nearly = len(isExact) - n.named
+	for i, param := range m.Params {
+		if param.Required && !slices.Contains(m.given, param.Name) {
+			if n.hasRequired = isExact[m.headings[i]]; !n.hasRequired {
+				break
+			}
+		}
+	}
+	return n
 }
 
 // binding is a param with the index of its column.
@@ -76,7 +94,7 @@ type binding struct {
 // layout is how one list of names gives params.
 type layout struct {
 	names []string
-	// bound are in the order of the columns.
+	// bound are in the order of the params, so that the order of the columns makes no difference.
 	bound []binding
 	// absent are the params with no column.
 	absent []Param
@@ -89,7 +107,7 @@ type layout struct {
 func (m *matcher) match(names []string) *layout {
 	l := &layout{names: names}
 	taken := map[string]int{}
-	bind := func(param Param, index int) {
+	take := func(param Param, index int) bool {
 		first, isTaken := taken[param.Name]
 		switch {
 		case slices.Contains(m.given, param.Name):
@@ -98,34 +116,35 @@ func (m *matcher) match(names []string) *layout {
 			l.clashes = append(l.clashes, fmt.Errorf("the %ss %s and %s both give `%s`; remove or rename one",
 				m.noun, finding.Quote(names[first]), finding.Quote(names[index]), param.Name))
 		default:
-			taken[param.Name], l.bound = index, append(l.bound, binding{param, index})
+			taken[param.Name] = index
+			return true
 		}
+		return false
 	}
+	var others []binding
 	for index, name := range names {
 		if name == "" {
 			continue
 		}
-		params := m.readersOf(name)
-		if params == nil {
-			l.unread = append(l.unread, name)
+		readers := m.readersOf(name)
+		for _, param := range readers {
+			take(param, index)
 		}
-		for _, param := range params {
-			bind(param, index)
+		if len(readers) == 0 {
+			l.unread = append(l.unread, name)
+			if m.other != nil && take(m.other(name), index) {
+				others = append(others, binding{m.other(name), index})
+			}
 		}
 	}
 	for _, param := range m.Params {
-		if _, isTaken := taken[param.Name]; !isTaken && !slices.Contains(m.given, param.Name) {
+		if index, isTaken := taken[param.Name]; isTaken {
+			l.bound = append(l.bound, binding{param, index})
+		} else if !slices.Contains(m.given, param.Name) {
 			l.absent = append(l.absent, param)
 		}
 	}
-	if m.other != nil {
-		for index, name := range names {
-			if name != "" && m.readersOf(name) == nil {
-				bind(m.other(name), index)
-			}
-		}
-		slices.SortStableFunc(l.bound, func(a, b binding) int { return a.index - b.index })
-	}
+	l.bound = append(l.bound, others...)
 	return l
 }
 
@@ -135,113 +154,7 @@ func (m *matcher) readersOf(name string) (params []Param) {
 		params = append(params, m.Params[i])
 	}
 	if slices.ContainsFunc(params, func(p Param) bool { return p.heading() != params[0].heading() }) {
-		if params = slices.DeleteFunc(params, func(p Param) bool { return p.heading() != name }); len(params) == 0 {
-			return nil
-		}
+		return slices.DeleteFunc(params, func(p Param) bool { return p.heading() != name })
 	}
 	return params
-}
-
-// check returns what is wrong with a layout. isNeeded says which params cannot do without a column.
-func (m *matcher) check(l *layout, isNeeded func(Param) bool) error {
-	problems := slices.Clone(l.clashes[:min(len(l.clashes), 5)])
-	var missing []string
-	for _, param := range l.absent {
-		misspelt, related := nearest(param.heading(), l.unread)
-		switch {
-		case isNeeded(param) && cmp.Or(misspelt, related) != "":
-			problems = append(problems, fmt.Errorf("there is no %s `%s`; if %s is meant, rename it",
-				m.noun, param.heading(), finding.Quote(cmp.Or(misspelt, related))))
-		case isNeeded(param):
-			missing = append(missing, param.heading())
-		case misspelt != "":
-			problems = append(problems, fmt.Errorf("nothing reads the %s %s; rename it to `%s` if that is meant, or else to something less like it",
-				m.noun, finding.Quote(misspelt), param.heading()))
-		}
-	}
-	if missing != nil {
-		problems = append(problems, m.errMissing(l, missing))
-	}
-	return errors.Join(problems...)
-}
-
-// checkFile is check for the names of a whole file, of which the run must read at least one.
-func (m *matcher) checkFile(l *layout) error {
-	err := m.check(l, func(p Param) bool { return p.Required })
-	if err == nil && l.bound == nil && l.overridden == nil && l.absent != nil {
-		return m.errMissing(l, headingsOf(l.absent))
-	}
-	return err
-}
-
-func (m *matcher) errMissing(l *layout, missing []string) error {
-	message := fmt.Sprintf("there is no %s %s", m.noun, finding.List(missing, "or"))
-	// If no name is known, these may be the cells of a file without a header.
-	if present := slices.DeleteFunc(slices.Clone(l.names), func(name string) bool { return name == "" }); len(present) > 0 && (l.bound != nil || !m.hasSensitive()) {
-		message += ", only " + list(present)
-	}
-	if l.bound == nil && m.noun == "column" {
-		message += "; a row above the data must name the columns"
-	}
-	return errors.New(message)
-}
-
-// nearest returns the name that is likely a misspelling of wanted, and one that is a part of it or has it as a part.
-func nearest(wanted string, names []string) (misspelt, related string) {
-	wanted = fold(wanted)
-	folded := make([]string, len(names))
-	for i, name := range names {
-		folded[i] = fold(name)
-		if related == "" && min(len(wanted), len(folded[i])) > 2 && (strings.Contains(folded[i], wanted) || strings.Contains(wanted, folded[i])) {
-			related = name
-		}
-	}
-	if meant := finding.Nearest(wanted, folded); meant != "" {
-		misspelt = names[slices.Index(folded, meant)]
-	}
-	return misspelt, related
-}
-
-func (m *matcher) notes(l *layout) (notes []string) {
-	if l.unread != nil && m.other == nil {
-		notes = append(notes, fmt.Sprintf("nothing reads the %s %s", plural(m.noun, len(l.unread)), list(l.unread)))
-	}
-	for _, name := range l.unread {
-		for variable, source := range m.sources {
-			if fold(variable) == fold(name) {
-				notes = append(notes, fmt.Sprintf("`%s` has `source: %s`; to take it from each row, give it `source: data`", variable, source))
-			}
-		}
-	}
-	if l.overridden != nil {
-		notes = append(notes, fmt.Sprintf("the command line gives one value for all rows in place of the %s %s", plural(m.noun, len(l.overridden)), list(l.overridden)))
-	}
-	if l.absent != nil {
-		notes = append(notes, fmt.Sprintf("no %s gives %s", m.noun, finding.List(headingsOf(l.absent), "or")))
-	}
-	return notes
-}
-
-func headingsOf(params []Param) (headings []string) {
-	for _, param := range params {
-		headings = append(headings, param.heading())
-	}
-	return headings
-}
-
-// list writes the user's names for a message.
-func list(names []string) string {
-	shown := make([]string, len(names))
-	for i, name := range names {
-		quoted := finding.Quote(name)
-		shown[i] = quoted[1 : len(quoted)-1]
-	}
-	return finding.List(shown, "and")
-}
-
-func plural(noun string, count int) string {
-	if count == 1 {
-		return noun
-	}
-	return noun + "s"
 }

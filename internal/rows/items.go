@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"regexp"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -14,12 +13,8 @@ import (
 	"github.com/flow-lsp/flow-lsp/internal/source"
 )
 
-var (
-	// startOfJSON is stricter than a bracket, with which a title may start too.
-	startOfJSON = regexp.MustCompile(`\A\s*(?:\[\s*(?:[{\[\]"]|\z)|\{\s*(?:["}]|\z))`)
-	// startOfStream is that of a list, or of objects that take several lines each.
-	startOfStream = regexp.MustCompile(`\A\s*(?:\[|\{[ \t]*\n)`)
-)
+// startOfJSON is stricter than a bracket, with which a title may start too.
+var startOfJSON = pattern(`\A\s*(?:\[\s*(?:[{\[\]"]|\z)|\{\s*(?:["}]|\z))`)
 
 // item is an object of a JSON list, or a line of JSON Lines. Its values are not yet parsed, since only some are read.
 type item struct {
@@ -31,7 +26,10 @@ type item struct {
 
 // jsonItems yields the objects of a file. With isDiscreet, an error quotes nothing of it.
 func jsonItems(text *snapshot, isDiscreet bool) iter.Seq[item] {
-	isStream := startOfStream.MatchString(text.start())
+	// A list, or objects of several lines each, cannot be read past a mistake. JSON Lines can.
+	first, _ := text.lines().nextFilled()
+	first = strings.TrimSuffix(trim(first), ",")
+	isStream := !strings.HasPrefix(first, "{") || !strings.HasSuffix(first, "}")
 	return func(yield func(item) bool) {
 		r := &itemReader{isDiscreet: isDiscreet}
 		if isStream {
@@ -69,12 +67,8 @@ func (r *itemReader) stream(text *snapshot, yield func(item) bool) {
 	in := &window{from: text.reader(), line: 1}
 	decoder := jsontext.NewDecoder(in, allowDuplicates)
 	fail := func(err error) {
-		offset := decoder.InputOffset()
-		if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-			offset = syntax.ByteOffset
-		}
-		line := in.advance(offset)
-		yield(item{line: line, err: lineError{line, r.explain(err)}})
+		line := in.advance(offsetOf(err, decoder))
+		yield(item{line: line, err: lineError{line, r.explain(err, in.kept.Bytes())}})
 	}
 	isList := decoder.PeekKind() == '['
 	if isList {
@@ -106,7 +100,7 @@ func (r *itemReader) split(line int, raw []byte) item {
 	if len(raw) > maxRowSize {
 		return item{line: line, err: errRowTooLarge}
 	}
-	fail := func(err error) item { return item{line: line, err: r.explain(err)} }
+	fail := func(err error) item { return item{line: line, err: r.explain(err, raw[offsetOf(err, &r.decoder):])} }
 	r.decoder.Reset(bytes.NewBuffer(raw), allowDuplicates)
 	if first, err := r.decoder.ReadToken(); err != nil {
 		return fail(err)
@@ -139,13 +133,23 @@ func (r *itemReader) split(line int, raw []byte) item {
 	return it
 }
 
-func (r *itemReader) explain(err error) error {
+func offsetOf(err error, decoder *jsontext.Decoder) int64 {
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		return syntax.ByteOffset
+	}
+	return decoder.InputOffset()
+}
+
+// explain words a mistake, given the text from its place on.
+func (r *itemReader) explain(err error, rest []byte) error {
 	syntax, isSyntax := errors.AsType[*jsontext.SyntacticError](err)
 	switch {
 	case errors.Is(err, errRowTooLarge):
 		return errRowTooLarge
 	case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
 		return errors.New("the JSON ends too early")
+	case isSyntax && bytes.HasPrefix(rest, []byte(",")):
+		return errors.New("this is not valid JSON: there is a comma too many")
 	case isSyntax && r.isDiscreet:
 		return errors.New("this is not valid JSON")
 	case isSyntax:

@@ -14,40 +14,49 @@ import (
 	"github.com/flow-lsp/flow-lsp/internal/value"
 )
 
+// maxKeySize bounds the memory for the keys of a whole file. No param has a name that long.
+const maxKeySize = 1 << 10
+
 // objects is a JSON or JSON Lines file.
 type objects struct {
-	items iter.Seq[item]
 	*matcher
+	items iter.Seq[item]
+	// count is the number of rows, and rowsWith that of the rows with each key.
+	count    int
+	rowsWith map[string]int
 }
 
 func openJSON(text *snapshot, m *matcher) (iter.Seq2[Row, error], []string, error) {
 	m.noun = "key"
-	o := &objects{jsonItems(text, m.hasSensitive()), m}
+	o := &objects{matcher: m, items: jsonItems(text, m.hasSensitive()), rowsWith: map[string]int{}}
 	var keys []string
-	seen := map[string]bool{}
-	first, count, isBroken := 0, 0, false
+	firstLine, isBroken := 0, false
 	for item := range o.items {
-		first, count, isBroken = cmp.Or(first, item.line), count+1, isBroken || item.err != nil
+		o.count++
+		firstLine, isBroken = cmp.Or(firstLine, item.line), isBroken || item.err != nil
 		for _, key := range item.keys {
-			if !seen[key] && len(keys) < maxColumns {
-				seen[key], keys = true, append(keys, key)
+			if o.rowsWith[key] > 0 {
+				o.rowsWith[key]++
+			} else if len(keys) < maxColumns && len(key) < maxKeySize {
+				o.rowsWith[key], keys = 1, append(keys, key)
 			}
 		}
 	}
-	if count == 0 {
+	switch {
+	case o.count == 0:
 		return nil, nil, errNoRows
+	case isBroken:
+		return o.rows, nil, nil // A key that seems to be missing may be in what could not be read.
 	}
 	// What holds for every row is said once. Rows may spell a key in different ways, so a clash is found in the row.
 	all := m.match(keys)
 	all.clashes = nil
-	if err := m.checkFile(all); err != nil && !isBroken {
-		if count == 1 && all.bound == nil {
-			err = fmt.Errorf("%w; the file must be a list of rows, or have a row on each line", err)
-		}
-		return nil, nil, lineError{first, err}
+	err := m.checkFile(all)
+	if err != nil && o.count == 1 && all.bound == nil {
+		err = fmt.Errorf("%w; the file must be a list of rows, or have a row on each line", err)
 	}
-	if isBroken {
-		return o.rows, nil, nil
+	if err != nil {
+		return nil, nil, lineError{firstLine, err}
 	}
 	return o.rows, m.notes(all), nil
 }
@@ -62,6 +71,8 @@ func (o *objects) rows(yield func(Row, error) bool) {
 		if err == nil {
 			if l == nil || !slices.Equal(l.names, item.keys) {
 				l = o.match(item.keys)
+				// A key that all rows have is no slip in this one.
+				l.unread = slices.DeleteFunc(l.unread, func(key string) bool { return o.rowsWith[key] == o.count })
 				misfit = o.check(l, func(p Param) bool { return p.empty == emptyIsRefused })
 			}
 			row.Params, err = paramsOf(l, item.values)

@@ -3,7 +3,6 @@ package rows
 import (
 	"errors"
 	"fmt"
-	"math"
 	"regexp"
 	"strconv"
 	"strings"
@@ -17,27 +16,30 @@ const maxExact = 1<<53 - 1
 
 var (
 	// notations are the ways to write a number, each with the whole part and the fraction as its groups.
-	notations = []*regexp.Regexp{
-		regexp.MustCompile(`^(\d*)(?:[.,](\d+))?$`),
-		regexp.MustCompile(`^([1-9]\d{0,2}(?:,\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.(\d+))?$`), // 1,234,567.5, and India's 12,34,567.5
-		regexp.MustCompile(`^([1-9]\d{0,2}(?:\.\d{3})+)(?:,(\d+))?$`),
-		regexp.MustCompile(`^([1-9]\d{0,2}(?:[ \x{a0}\x{202f}\x{2009}'’]\d{3})+)(?:[.,](\d+))?$`),
+	notations = []func() *regexp.Regexp{
+		pattern(`^(\d*)(?:[.,](\d+))?$`),
+		pattern(`^([1-9]\d{0,2}(?:,\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.(\d+))?$`), // 1,234,567.5, and India's 12,34,567.5
+		pattern(`^([1-9]\d{0,2}(?:\.\d{3})+)(?:,(\d+))?$`),
+		pattern(`^([1-9]\d{0,2}(?:[ \x{a0}\x{202f}\x{2009}'’]\d{3})+)(?:[.,](\d+))?$`),
 	}
 	// twoWays has a mark that may start the decimals or group thousands.
-	twoWays  = regexp.MustCompile(`^[-+−]?[1-9]\d{0,2}[.,]\d{3}$`)
-	exponent = regexp.MustCompile(`^[-+]?\d+(?:[.,]\d+)?[eE][-+]?\d+$`)
+	twoWays  = pattern(`^[-+−]?[1-9]\d{0,2}[.,]\d{3}$`)
+	exponent = pattern(`^([-+]?)([0-9])(?:[.,](\d+))?[eE]([-+]?\d{1,3})$`)
 	// shortened is how a spreadsheet saves a number of twelve digits or more.
-	shortened = regexp.MustCompile(`^[1-9](?:[.,]\d+)?E\+0?(?:1[1-9]|[2-9]\d)$`)
+	shortened = pattern(`^[1-9](?:[.,]\d+)?E\+0?(?:1[1-9]|[2-9]\d)$`)
 )
 
 func isShortened(cell string) bool {
-	return strings.Contains(cell, "E+") && shortened.MatchString(cell)
+	return strings.Contains(cell, "E+") && shortened().MatchString(cell)
 }
 
 // parseNumber reads a number that can mean only one thing, and that loses nothing. An error is a clause about the cell.
 func parseNumber(cell string, pointIsDecimal bool) (float64, error) {
-	if twoWays.MatchString(cell) && (!pointIsDecimal || strings.Contains(cell, ",")) {
+	if (!pointIsDecimal || strings.Contains(cell, ",")) && twoWays().MatchString(cell) {
 		return 0, errTwoWays(cell)
+	}
+	if strings.ContainsAny(cell, "eE") {
+		cell = withoutExponent(cell)
 	}
 	sign, unsigned := 1.0, strings.TrimPrefix(cell, "+")
 	for _, minus := range []string{"-", "−"} {
@@ -46,7 +48,7 @@ func parseNumber(cell string, pointIsDecimal bool) (float64, error) {
 		}
 	}
 	for _, notation := range notations {
-		if match := notation.FindStringSubmatch(unsigned); match != nil && unsigned != "" {
+		if match := notation().FindStringSubmatch(unsigned); match != nil && unsigned != "" {
 			n, err := exactly(digitsOf(match[1]), strings.TrimRight(match[2], "0"))
 			if n == 0 {
 				return 0, err // not -0
@@ -55,6 +57,22 @@ func parseNumber(cell string, pointIsDecimal bool) (float64, error) {
 		}
 	}
 	return 0, whyNoNumber(cell)
+}
+
+// withoutExponent writes out `2.500000E+03` and `1E-05`. It leaves `1.23E+15`, whose last digits would have to be made up.
+func withoutExponent(cell string) string {
+	match := exponent().FindStringSubmatch(cell)
+	if match == nil {
+		return cell
+	}
+	sign, digits := match[1], match[2]+match[3]
+	switch power, _ := strconv.Atoi(match[4]); {
+	case power < 0:
+		return sign + "0." + strings.Repeat("0", -power-1) + digits
+	case power < len(digits):
+		return sign + digits[:power+1] + "." + digits[power+1:] + "0"
+	}
+	return cell
 }
 
 func digitsOf(text string) string {
@@ -78,7 +96,7 @@ func exactly(whole, fraction string) (float64, error) {
 		plain += "." + fraction
 	}
 	n, _ := strconv.ParseFloat(plain, 64) // out of range, it is infinite
-	if math.Abs(n) > maxExact || value.Text(n) != plain {
+	if n > maxExact || value.Text(n) != plain {
 		return 0, errors.New("which has more digits than a number holds exactly; round it, or make the param a string in the schema")
 	}
 	return n, nil
@@ -95,7 +113,7 @@ func errTwoWays(cell string) error {
 
 func whyNoNumber(cell string) error {
 	switch hasDigits := digitsOf(cell) != ""; {
-	case exponent.MatchString(cell):
+	case exponent().MatchString(cell):
 		return errors.New("which a spreadsheet may have rounded; write the number with all its digits")
 	case hasDigits && strings.Contains(cell, "%"):
 		return errors.New("which is ambiguous: write the number that the flow takes, as `12` or `0.12` for 12%")

@@ -12,7 +12,7 @@ import (
 // maxMends bounds the cost of a row, which is parsed again after each.
 const maxMends = 200
 
-// record is a row of a CSV file that is not empty. Its cells have no padding.
+// record is a row of a CSV file that is not empty. Its cells have no padding, and with an error they are those before it.
 type record struct {
 	line, lastLine int
 	cells          []string
@@ -93,10 +93,13 @@ func (f *feed) parse(parser *csv.Reader, first string) ([]string, error) {
 	for mends := 0; ; mends++ {
 		f.served = 0
 		cells, err := parser.Read()
+		for i, cell := range cells {
+			cells[i] = trim(cell)
+		}
 		syntax, isSyntax := errors.AsType[*csv.ParseError](err)
 		switch {
 		case errors.Is(f.err, io.EOF):
-			return nil, fmt.Errorf("the quote that starts cell %d is never closed", len(cells)+1)
+			return cells, fmt.Errorf("the quote that starts cell %d is never closed", len(cells)+1)
 		case errors.Is(f.err, errRowTooLarge):
 			return nil, fmt.Errorf("%w; is a quote not closed?", f.err)
 		case f.err != nil:
@@ -106,14 +109,11 @@ func (f *feed) parse(parser *csv.Reader, first string) ([]string, error) {
 		case isSyntax && f.mend(syntax):
 			continue
 		case isSyntax && len(f.held) > 1:
-			return nil, fmt.Errorf("the quote that starts cell %d is not closed before the next one, on line %d", len(cells)+1, f.lines.number)
+			return cells, fmt.Errorf("the quote that starts cell %d is not closed before the next one, on line %d", len(cells)+1, f.lines.number)
 		case isSyntax:
-			return nil, fmt.Errorf("cell %d goes on after its closing quote; close the quote at the cell's end, and write a quote inside it as `\"\"`", len(cells)+1)
+			return cells, fmt.Errorf("cell %d goes on after its closing quote; close the quote at the cell's end, and write a quote inside it as `\"\"`", len(cells)+1)
 		case len(cells) > maxColumns:
 			return nil, errTooWide
-		}
-		for i, cell := range cells {
-			cells[i] = trim(cell)
 		}
 		return cells, err
 	}

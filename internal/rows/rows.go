@@ -9,7 +9,9 @@ import (
 	"io"
 	"iter"
 	"path/filepath"
+	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/flow-lsp/flow-lsp/internal/fault"
 	"github.com/flow-lsp/flow-lsp/internal/project"
@@ -75,7 +77,7 @@ func isJSON(path string, text *snapshot) bool {
 	case ".csv", ".tsv":
 		return false
 	}
-	return startOfJSON.MatchString(text.start())
+	return startOfJSON().MatchString(text.start())
 }
 
 // Notes returns what is harmless but may surprise, a line each.
@@ -127,6 +129,11 @@ func (f *File) failure(row Row, err error) error {
 	}
 	// Several problems in one place are joined, and stay on one line.
 	return fault.New(fault.InvalidParams, "%s: %s", f.Place(row), strings.ReplaceAll(err.Error(), "\n", "; also, "))
+}
+
+// pattern compiles on first use, so that it adds nothing to the start of other commands.
+func pattern(text string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(text) })
 }
 
 func ignoreEOF(err error) error {

@@ -23,6 +23,7 @@ const howToSave = "in Excel, save it as \"CSV UTF-8\"; in LibreOffice, as \"Text
 var (
 	errFileTooLarge = fmt.Errorf("the file is larger than the limit of %d GiB", maxFileSize>>30)
 	errWorkbook     = errors.New("this is a workbook or an archive, not text; " + howToSave)
+	errZeroByte     = errors.New("there is a zero byte here, as in binary data or UTF-16 without a byte-order mark; " + howToSave)
 	errNotUTF8      = errors.New("the text here is not UTF-8; " + howToSave)
 )
 
@@ -100,7 +101,9 @@ func copyText(to io.Writer, in *bufio.Reader) (size int64, err error) {
 			return size, nil
 		case err != nil:
 			return 0, err
-		case r == 0 || r == utf8.RuneError && width == 1:
+		case r == 0:
+			return 0, lineError{line, errZeroByte}
+		case r == utf8.RuneError && width == 1:
 			return 0, lineError{line, errNotUTF8}
 		}
 		endsCRLF := previous == '\r' && r == '\n'

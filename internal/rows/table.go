@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -17,6 +16,7 @@ type table struct {
 	text *snapshot
 	*header
 	*layout
+	matcher *matcher
 	// width is the number of columns, up to the last that has a name.
 	width int
 	// folded has the names of the columns.
@@ -34,7 +34,7 @@ func openTable(text *snapshot, m *matcher) (iter.Seq2[Row, error], []string, err
 	if h.err != nil {
 		return nil, nil, lineError{h.line, h.err}
 	}
-	t := &table{text: text, header: h, layout: m.match(h.cells), width: len(h.cells), folded: map[string]bool{}}
+	t := &table{text: text, header: h, matcher: m, layout: m.match(h.cells), width: len(h.cells), folded: map[string]bool{}}
 	for _, name := range t.names {
 		t.folded[fold(name)] = name != ""
 	}
@@ -100,8 +100,8 @@ func (t *table) rows(yield func(Row, error) bool) {
 }
 
 var (
-	totalLabel  = regexp.MustCompile(`^(?i:(?:grand |sub-?)?totals?|sum|summe|gesamt|totaal|totale):?$`)
-	splitNumber = regexp.MustCompile(`\d,\d`)
+	totalLabel  = pattern(`^(?i:(?:grand |sub-?)?totals?|sum|summe|gesamt|totaal|totale):?$`)
+	splitNumber = pattern(`\d,\d`)
 )
 
 // checkShape returns why a record is no row of this table.
@@ -116,10 +116,10 @@ func (t *table) checkShape(r record, number int) error {
 		}
 		return fmt.Errorf("%s; keep the place of an empty cell with %s, or delete the line if it is no row", message, separatorName(t.separator))
 	}
-	if t.repeatsHeader(r.cells) {
-		return fmt.Errorf("this repeats the header of line %d; delete it", t.line)
+	if t.repeatsHeader(r.cells, number) {
+		return fmt.Errorf("this looks like a header, and so does line %d; keep one, above all the rows", t.line)
 	}
-	if number == t.lastRow && number > 1 && t.width > 1 && totalLabel.MatchString(r.cells[slices.IndexFunc(r.cells, func(cell string) bool { return cell != "" })]) {
+	if number == t.lastRow && number > 1 && t.width > 1 && totalLabel().MatchString(r.cells[slices.IndexFunc(r.cells, func(cell string) bool { return cell != "" })]) {
 		return errors.New("this last row looks like the total of the others; delete it or, if it is data, move it up")
 	}
 	return nil
@@ -134,21 +134,20 @@ func (t *table) isOnlyPadded(cells []string) bool {
 	if slices.ContainsFunc(t.bound, func(column binding) bool { return column.index == len(t.names)-1 && column.empty == emptyIsRefused }) {
 		return true
 	}
-	return t.isEven && (t.separator != ',' || !splitNumber.MatchString(strings.Join(cells, ",")))
+	return t.isEven && (t.separator != ',' || !splitNumber().MatchString(strings.Join(cells, ",")))
 }
 
-// repeatsHeader also knows a header whose columns are in another order, as when two files were joined.
-func (t *table) repeatsHeader(cells []string) bool {
-	isName := func(cell string) bool { return t.folded[fold(cell)] }
-	if t.bound == nil {
-		return !slices.ContainsFunc(cells, func(cell string) bool { return cell != "" && !isName(cell) })
+// repeatsHeader also knows a header with other columns, as when two files were joined.
+func (t *table) repeatsHeader(cells []string, number int) bool {
+	if t.named == 0 {
+		return slices.EqualFunc(cells[:t.width], t.names[:t.width], strings.EqualFold)
 	}
-	for _, column := range t.bound {
-		if cell := cells[column.index]; cell == "" || !isName(cell) {
-			return false
-		}
+	// Near the top, the row that was taken for the header may be part of a title. Further down, one cell rules out most rows.
+	if number > headerWithin && (t.bound == nil || !t.folded[fold(cells[t.bound[0].index])]) {
+		return false
 	}
-	return slices.ContainsFunc(cells, func(cell string) bool { return fold(cell) == fold(t.names[t.bound[0].index]) })
+	// One name alone in a wide row may be somebody's text.
+	return t.matcher.count(cells).named >= t.named && (t.named > 1 || !slices.ContainsFunc(cells, isFigure))
 }
 
 func separatorName(separator rune) string {
@@ -162,7 +161,7 @@ func (t *table) params(cells []string) (*value.Object, error) {
 	var params value.Builder
 	var problems []error
 	for _, column := range t.bound {
-		v, isSet, err := column.fromCell(cells[column.index], t.separator == ',')
+		v, isSet, err := column.fromCell(cells[column.index], t.pointIsDecimal)
 		if err == nil && isSet {
 			err = params.Set(column.Name, v)
 		}
