@@ -18,6 +18,17 @@ flow { $n = [1, { "a": 2 }][0]
  in shop { when prompt accept with "x" { fill { css "a:visible{$n}" } $secrets.user timeout 1000 }
   for $r in extract_all { role "row" } format "{a}" { store payer { name: $r.a } }
   if not ($params.mode == "fast") { break } else if now(unit = "day") { terminate(infer "q" with ($page)) } } }`,
+	"a.runbook.yaml": `variables: { a: { source: data } } # é😀
+steps:
+- &s { ordinal: 1, action: { type: extract, script: "\u00e9{{a.b}}" } }
+- <<: *s
+  loop:
+    forEach: collection:c
+  steps:
+    - condition: |
+        {{item}} > {{z}}
+      captures: [{ name: z, strategy: url }]
+`,
 	"flow.config.yaml": "platforms:\r\n  shop: &s\n    url: ./a # é😀\n    secrets: { user: { command: [a, b] } }\n  b: *s\nexclude:\n- x\n",
 }
 
@@ -32,7 +43,7 @@ func TestEveryRequestAtEveryPositionOfBrokenFiles(t *testing.T) {
 	}
 	e := start(t, capable, files)
 	for seed := range *seeds {
-		for _, name := range []string{"typed.flow", "flow.config.yaml"} {
+		for _, name := range []string{"typed.flow", "flow.config.yaml", "a.runbook.yaml"} {
 			text := broken(rand.New(rand.NewPCG(seed, 7)), wholeFiles[name])
 			e.open(name, text)
 			askEverything(e, name)
@@ -44,7 +55,7 @@ func TestEveryRequestAtEveryPositionOfBrokenFiles(t *testing.T) {
 }
 
 func broken(r *rand.Rand, text string) string {
-	pieces := strings.Fields(`{ } ( ) [ ] " , . : $ = - # // ' “ \ else with timeout in`)
+	pieces := strings.Fields(`{ } {{ }} ( ) [ ] " , . : $ = - # // ' “ \ else with timeout in`)
 	for range 1 + r.IntN(5) {
 		start := r.IntN(len(text))
 		text = text[:start] + append(pieces, "", "\n", " ")[r.IntN(len(pieces)+3)] + text[min(len(text), start+r.IntN(9)):]

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strings"
 
 	"go.lsp.dev/protocol"
 
 	"github.com/flow-lsp/flow-lsp/internal/assist"
+	"github.com/flow-lsp/flow-lsp/internal/project"
 )
 
 var completionKinds = map[assist.Kind]protocol.CompletionItemKind{
@@ -18,6 +20,9 @@ var completionKinds = map[assist.Kind]protocol.CompletionItemKind{
 }
 
 func (s *server) completion(ctx context.Context, snap *snapshot, params *protocol.CompletionParams) (any, error) {
+	if opensBlock(snap, params) {
+		return &protocol.CompletionList{Items: []protocol.CompletionItem{}}, nil
+	}
 	found := snap.file().Complete(snap.offset(params.Position))
 	list := &protocol.CompletionList{Items: make([]protocol.CompletionItem, len(found))}
 	for i, c := range found {
@@ -36,4 +41,10 @@ func (s *server) completion(ctx context.Context, snap *snapshot, params *protoco
 	}
 	s.offerElements(ctx, cursor{snap, snap.offset(params.Position)}, list)
 	return list, nil
+}
+
+// opensBlock reports whether typing a `{` asked for the list, and it starts no template. The Enter that follows must not pick an item.
+func opensBlock(snap *snapshot, params *protocol.CompletionParams) bool {
+	typed := params.Context.TriggerCharacter
+	return typed != nil && *typed == "{" && (snap.kind != project.KindYAML || !strings.HasSuffix(snap.text[:snap.offset(params.Position)], "{{"))
 }

@@ -96,6 +96,9 @@ var markerRequests = map[string]func(markerCase) string{
 	"folds":     markerCase.folds,
 	"selection": markerCase.selections,
 	"tokens":    markerCase.tokens,
+	"typed":     markerCase.typed,
+	"findings":  markerCase.findings,
+	"lenses":    markerCase.lenses,
 }
 
 type completionItem struct {
@@ -119,6 +122,45 @@ func (c markerCase) complete() string {
 		labels = append(labels[:4], "…")
 	}
 	return strings.Join(labels, " ")
+}
+
+// typed asks as an editor does after the character before the cursor, if the server has named it as a trigger.
+func (c markerCase) typed() (shown string) {
+	var server struct {
+		Capabilities struct {
+			CompletionProvider struct{ TriggerCharacters []string }
+		}
+	}
+	connect(c.t, nil).call("initialize", object{"capabilities": json.RawMessage(capable)}, &server)
+	character := string(c.text(c.name)[c.span(c.name, c.selection).Start-1])
+	if !slices.Contains(server.Capabilities.CompletionProvider.TriggerCharacters, character) {
+		return "no trigger"
+	}
+	var list struct{ Items []completionItem }
+	c.call("textDocument/completion", c.at("context", object{"triggerKind": 2, "triggerCharacter": character}), &list)
+	for _, item := range list.Items {
+		shown += item.Label + " "
+	}
+	return strings.TrimSpace(shown)
+}
+
+func (c markerCase) findings() (shown string) {
+	for _, d := range c.pull(c.name) {
+		shown += d.Code + ": " + c.markedLine(c.name, d.Range) + "\n"
+	}
+	return shown
+}
+
+func (c markerCase) lenses() (shown string) {
+	var lenses []struct {
+		Range   extent
+		Command struct{ Title string }
+	}
+	c.call("textDocument/codeLens", c.about(c.name), &lenses)
+	for _, lens := range lenses {
+		shown += lens.Command.Title + ": " + c.markedLine(c.name, lens.Range) + "\n"
+	}
+	return shown
 }
 
 func (c markerCase) accept() string {

@@ -9,15 +9,21 @@ import (
 
 	"github.com/flow-lsp/flow-lsp/internal/assist"
 	"github.com/flow-lsp/flow-lsp/internal/finding"
+	"github.com/flow-lsp/flow-lsp/internal/project"
 	"github.com/flow-lsp/flow-lsp/internal/semantics"
 )
 
-var errNothingToRename = errors.New("there is nothing to rename here: choose a local, a store key, a field, a platform or a secret")
+func nothingToRename(snap *snapshot) error {
+	if snap.kind == project.KindYAML {
+		return errors.New("there is nothing to rename here: choose a variable or a collection of a runbook")
+	}
+	return errors.New("there is nothing to rename here: choose a local, a store key, a field, a platform or a secret")
+}
 
 func (s *server) prepareRename(_ context.Context, snap *snapshot, params *protocol.PrepareRenameParams) (any, error) {
 	at, ok := assist.OccurrenceAt(snap.file(), snap.offset(params.Position))
 	if !ok {
-		return nil, refusal(errNothingToRename)
+		return nil, refusal(nothingToRename(snap))
 	}
 	if err := snap.file().CanRename(at.Symbol, ""); err != nil {
 		return nil, refusal(err)
@@ -28,7 +34,7 @@ func (s *server) prepareRename(_ context.Context, snap *snapshot, params *protoc
 func (s *server) rename(ctx context.Context, snap *snapshot, params *protocol.RenameParams) (any, error) {
 	at, ok := assist.OccurrenceAt(snap.file(), snap.offset(params.Position))
 	if !ok {
-		return nil, refusal(errNothingToRename)
+		return nil, refusal(nothingToRename(snap))
 	}
 	name := assist.TrimSigil(params.NewName)
 	if !semantics.IsName(name) {

@@ -3,7 +3,6 @@ package assist
 import (
 	"slices"
 
-	"github.com/flow-lsp/flow-lsp/internal/finding"
 	"github.com/flow-lsp/flow-lsp/internal/yamlkeys"
 	"github.com/flow-lsp/flow-lsp/internal/yamltree"
 )
@@ -37,7 +36,7 @@ func describeKey(name string, key *yamlkeys.Key) string {
 		example = Code("yaml", name+": "+key.Example)
 	}
 	if len(key.Values) > 0 {
-		values = "One of " + finding.List(key.Values, "or") + "."
+		values = "One of " + key.Choices() + "."
 	}
 	return Paragraphs(key.Doc, values, example)
 }

@@ -101,7 +101,7 @@ func (c *Checker) Scalar(key *Key, label string, node *yamltree.Node) *yamltree.
 	node = node.Written()
 	switch problem := key.Format.Refuses(node.Text); {
 	case key.Values != nil && !slices.Contains(key.Values, node.Text):
-		f := c.Report(c.Code, node.Span, "%s must be %s", label, listAll(key.Values, "or"))
+		f := c.Report(c.Code, node.Span, "%s must be %s", label, key.Choices())
 		if nearest := finding.Nearest(node.Text, key.Values); nearest != "" {
 			f.Message, f.Fixes = f.Message+"; did you mean `"+nearest+"`?", write(node.Inner(), nearest)
 		}
@@ -113,12 +113,6 @@ func (c *Checker) Scalar(key *Key, label string, node *yamltree.Node) *yamltree.
 		return node
 	}
 	return Invalid
-}
-
-// listAll is finding.List with nothing left out.
-func listAll(names []string, conjunction string) string {
-	last := len(names) - 1
-	return "`" + strings.Join(names[:last], "`, `") + "` " + conjunction + " `" + names[last] + "`"
 }
 
 func (c *Checker) number(key *Key, label string, node *yamltree.Node) *yamltree.Node {

@@ -1,7 +1,10 @@
 // Package yamlkeys describes a YAML format as a table of keys, from which its checks, its JSON Schema and the editor's help are made.
 package yamlkeys
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // AnchorsPrefix starts the top-level keys that are ignored, and so can hold anchors.
 const AnchorsPrefix = "x-"
@@ -82,6 +85,12 @@ func (k *Key) Key(name string) *Key {
 		}
 	}
 	return k.Each
+}
+
+// Choices lists all of Values, of which there are two at least, for a sentence.
+func (k *Key) Choices() string {
+	last := len(k.Values) - 1
+	return "`" + strings.Join(k.Values[:last], "`, `") + "` or `" + k.Values[last] + "`"
 }
 
 // IsFor reports whether a mapping of a kind takes the key. While the kind is not known, it may.

@@ -1,8 +1,10 @@
 package runbookfile
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/flow-lsp/flow-lsp/internal/assist"
 	"github.com/flow-lsp/flow-lsp/internal/runbook"
@@ -15,21 +17,39 @@ type scope struct {
 	offset, lineStart int
 }
 
-// scopeAt reads the names from the text as it is or, if that does not parse, without what is being typed.
+// maxMends is how many broken lines are passed over, each of which costs a reading of the file.
+const maxMends = 4
+
+// scopeAt reads the names from the text as it is or, if that does not parse, without what is being typed and other broken lines.
 func (f *File) scopeAt(offset int) scope {
-	start, end := source.LineStart(f.text, offset), source.LineEnd(f.text, offset)
-	line := f.text[start:end]
-	dashes := line[:len(line)-len(strings.TrimLeft(line, " -"))]
-	padded := func(head string) string {
-		return f.text[:start] + head + strings.Repeat(" ", max(0, len(line)-len(head)))
-	}
-	s := scope{f, offset, start}
-	for _, mended := range []string{padded(dashes+"x: x") + f.text[end:], padded("") + f.text[end:], padded(dashes + "x: x"), f.text[:start]} {
+	s := scope{f, offset, source.LineStart(f.text, offset)}
+	read := func(text string) {
 		if s.book.Root == nil {
-			s.File = Open(runbook.Parse(mended), nil)
+			s.File = Open(runbook.Parse(text), nil)
 		}
 	}
+	mended := f.text
+	for at, mends := offset, 0; s.book.Root == nil && mends < maxMends; mends++ {
+		mended = withoutValue(mended, at)
+		if read(mended); len(s.book.YAML.Mistakes) > 0 {
+			at = s.book.YAML.Mistakes[0].Start
+		}
+	}
+	read(withoutValue(f.text, offset)[:source.LineEnd(f.text, offset)])
+	read(f.text[:s.lineStart])
 	return s
+}
+
+var lineHead = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[ -]*(?:\w+: )?`) })
+
+// withoutValue blanks the line of an offset, but for its dashes and its key. It moves no offset.
+func withoutValue(text string, offset int) string {
+	start, end := source.LineStart(text, offset), source.LineEnd(text, offset)
+	head := lineHead().FindString(text[start:end])
+	if strings.TrimSpace(text[start+len(head):end]) == "" {
+		head = "" // With no value to blame, the key or the dash is what does not fit.
+	}
+	return text[:start] + head + strings.Repeat(" ", end-start-len(head)) + text[end:]
 }
 
 // isIn reports whether the cursor's line is one of a step's.
