@@ -1,9 +1,9 @@
 - id: flow-lsp-check
   name: flow-lsp check
-  description: Finds the mistakes in flows, their configuration and their schemas.
+  description: Finds the mistakes in flows and runbooks, their configuration and their schemas.
   entry: flow-lsp check
   language: golang
-  files: (\.flow|(^|/)flow\.config\.yaml|\.(params|store)\.schema\.json)$
+  files: \.(flow|ya?ml|(params|store)\.schema\.json)$
   # A change to the configuration or to a schema can break a flow that did not change.
   pass_filenames: false
 - id: flow-lsp-fmt
