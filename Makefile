@@ -6,7 +6,7 @@ RACE_PACKAGES := ./lsp/... ./exec/...
 # `--version` names the commit, whatever GOFLAGS says, unless git cannot read this folder.
 STAMP = -buildvcs=$(shell git rev-parse HEAD >/dev/null 2>&1 && echo auto || echo false)
 
-.PHONY: build demo dist extension generate lint lint-go lint-js lint-grammar lint-workflows screenshots test test-go test-editors test-tools bench
+.PHONY: build demo dist generate lint lint-go lint-js lint-grammar lint-workflows screenshots test test-go test-editors test-tools bench
 
 # The binary, at bin/flow-lsp.
 build:
@@ -21,8 +21,6 @@ demo: build
 # A release for this system, in dist/: the archive, the VS Code extension with the binary inside, and their checksums.
 dist: build node_modules/.package-lock.json
 	go run ./scripts/dist bin/flow-lsp
-
-extension: dist
 
 # The parser, from grammar/grammar.js, and every other generated file.
 generate:
