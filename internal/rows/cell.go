@@ -27,9 +27,15 @@ var (
 	formulaErrors = []string{"#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#ERROR!"}
 	// textFormula is how exports keep a spreadsheet from taking `007` for a number.
 	textFormula = pattern(`^="([^"]*)"$`)
-	booleans    = map[string]bool{"true": true, "yes": true, "1": true, "false": false, "no": false, "0": false}
+	// truths are what spreadsheets write for a boolean, in their own language.
+	truths = map[string]bool{
+		"true": true, "wahr": true, "vrai": true, "verdadero": true, "verdadeiro": true, "vero": true, "waar": true,
+		"false": false, "falsch": false, "faux": false, "falso": false, "onwaar": false,
+	}
+	// answers are booleans only where a schema says so.
+	answers = map[string]bool{"yes": true, "1": true, "no": false, "0": false}
 	// denials are true in a condition, as all text is.
-	denials = []string{"no", "n", "0", "off", "falsch", "nein", "faux", "non", "falso", "onwaar", "nee"}
+	denials = []string{"no", "n", "0", "off", "nein", "non", "nee"}
 )
 
 var errSensitive = errors.New("has a value that cannot be used, and is not shown since it is sensitive")
@@ -71,12 +77,9 @@ func (p Param) whyNeeded() string {
 // untyped reads a cell as `--param` does without a schema, but for what the flow would then misread.
 func (p Param) untyped(cell string, pointIsDecimal bool) (value.Value, error) {
 	word := strings.ToLower(cell)
-	switch {
-	case word == "true" || word == "false":
-		// A spreadsheet saves these in capitals.
-		if cell == word || p.use == "boolean" || cell == strings.ToUpper(cell) && p.use != "string" {
-			return word == "true", nil
-		}
+	switch truth, isTruth := truths[word]; {
+	case isTruth && p.use == "boolean", cell == "true" || cell == "false", (cell == "TRUE" || cell == "FALSE") && p.use != "string":
+		return truth, nil
 	case p.use == "boolean" && slices.Contains(denials, word):
 		return nil, errors.New("which is text, and so true in the flow's condition; write `false`, or give the param a type in the flow's params schema")
 	case p.use == "number" && strings.Trim(cell, "-0123456789.,") == "" && strings.Contains(cell, ","):
@@ -96,7 +99,11 @@ func (p Param) typed(cell string, pointIsDecimal bool) (value.Value, error) {
 	}
 	word := strings.ToLower(cell)
 	isNumeric := p.allows("number", "integer")
-	switch truth, isBoolean := booleans[word]; {
+	truth, isBoolean := truths[word]
+	if !isBoolean {
+		truth, isBoolean = answers[word]
+	}
+	switch {
 	case isBoolean && p.allows("boolean") && (!isNumeric || !isFigure(word)):
 		return truth, nil
 	case word == "null" && p.allows("null"):

@@ -52,7 +52,7 @@ func TestNumbers(t *testing.T) {
 func TestOtherTypes(t *testing.T) {
 	for schema, cells := range map[string]map[string]string{
 		`{"type": "string"}`:              {"007": `"007"`, "TRUE": `"TRUE"`, "1,234": `"1,234"`, "null": `"null"`, "=1+1": `"=1+1"`, "": "absent", "#N/A": "…failed"},
-		`{"type": "boolean"}`:             {"TRUE": "true", "False": "false", "yes": "true", "0": "false", "ja": "…not `true` or `false`"},
+		`{"type": "boolean"}`:             {"TRUE": "true", "False": "false", "yes": "true", "WAHR": "true", "FAUX": "false", "0": "false", "ja": "…not `true` or `false`"},
 		`{"type": ["boolean", "number"]}`: {"1": "1", "no": "false"},
 		`{"type": ["number", "null"]}`:    {"NULL": "null", "": "absent"},
 		`{"type": ["number", "string"]}`:  {"7": "7", "007": `"007"`, "1.234": `"1.234"`},
@@ -75,11 +75,11 @@ func TestEmptyCells(t *testing.T) {
 
 func TestCellsWithoutASchema(t *testing.T) {
 	for statements, cells := range map[string]map[string]string{
-		"$store.x = $params.x":                  {"007": `"007"`, "12": `"12"`, "true": "true", "FALSE": "false", "True": `"True"`, "[1]": `"[1]"`, "": `""`},
-		"if $params.x { terminate }":            {"False": "false", "ok": `"ok"`, "": `""`, "No": "…true in the flow's condition", "0": "…true in the flow's condition"},
-		`in a { fill { css "a" } $params.x }`:   {"TRUE": `"TRUE"`, "no": `"no"`, "": "…is empty, and the flow needs `x`"},
-		"$store.x = $params.x * 2":              {"12.5": `"12.5"`, "12,5": "…cannot count with", "1.234": "…is ambiguous"},
-		"for $a in $params.x { $store.a = $a }": {"[1]": "[1]", "a": "…not a list"},
+		"store x $params.x":                   {"007": `"007"`, "12": `"12"`, "true": "true", "FALSE": "false", "True": `"True"`, "[1]": `"[1]"`, "": `""`},
+		"if $params.x { terminate }":          {"False": "false", "FALSCH": "false", "ok": `"ok"`, "": `""`, "No": "…true in the flow's condition", "0": "…true in the flow's condition"},
+		`in a { fill { css "a" } $params.x }`: {"TRUE": `"TRUE"`, "no": `"no"`, "": "…is empty, and the flow needs `x`"},
+		"store x $params.x * 2":               {"12.5": `"12.5"`, "12,5": "…cannot count with", "1.234": "…is ambiguous"},
+		"for $a in $params.x { store a $a }":  {"[1]": "[1]", "a": "…not a list"},
 	} {
 		expectCells(t, flowWants(t, statements, ""), ";", cells)
 	}

@@ -72,7 +72,7 @@ func (r *itemReader) stream(text *snapshot, yield func(item) bool) {
 	}
 	isList := decoder.PeekKind() == '['
 	if isList {
-		decoder.ReadToken() // cannot fail, as it was peeked
+		_, _ = decoder.ReadToken() // cannot fail, as it was peeked
 	}
 	for !isList || decoder.PeekKind() != ']' {
 		raw, err := decoder.ReadValue()
@@ -88,7 +88,7 @@ func (r *itemReader) stream(text *snapshot, yield func(item) bool) {
 			return
 		}
 	}
-	decoder.ReadToken() // cannot fail, as it was peeked
+	_, _ = decoder.ReadToken() // cannot fail, as it was peeked
 	if _, err := decoder.ReadToken(); !errors.Is(err, io.EOF) {
 		line := in.advance(decoder.InputOffset())
 		yield(item{line: line, err: lineError{line, errors.New("more follows the list of rows; a file is one list of objects, or an object on each line")}})

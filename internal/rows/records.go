@@ -26,7 +26,7 @@ func records(text *snapshot, separator rune, after int) iter.Seq[record] {
 		parser := csv.NewReader(in)
 		parser.Comma, parser.FieldsPerRecord = separator, -1
 		for range after {
-			in.lines.next() // an error comes again below
+			_, _ = in.lines.next() // an error comes again below
 		}
 		for in.err == nil {
 			first, err := in.lines.nextFilled()

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/flow-lsp/flow-lsp/grammar"
 	"github.com/flow-lsp/flow-lsp/internal/fault"
 	"github.com/flow-lsp/flow-lsp/internal/project"
 	"github.com/flow-lsp/flow-lsp/internal/value"
@@ -37,7 +38,11 @@ func flowWants(t testing.TB, statements, schema string) Wanted {
 	if schema != "" && around.Params == nil {
 		t.Fatalf("the schema has a mistake: %v", around.ParamsFile.Findings)
 	}
-	return ParamsOf(path, "flow {\n"+statements+"\n}", around)
+	text := "flow {\n" + statements + "\n}"
+	if mistakes := grammar.Parse(text).Mistakes; len(mistakes) > 0 {
+		t.Fatalf("%s has a mistake: %v", text, mistakes)
+	}
+	return ParamsOf(path, text, around)
 }
 
 // reading is all that a file gives, a line each: rows as JSON, and errors in their place.
@@ -142,7 +147,7 @@ func TestStandardInputTellsItsFormat(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		w.WriteString(text)
+		fmt.Fprint(w, text)
 		w.Close()
 		os.Stdin = r
 		file, err := Open("-", flowWants(t, "", paySchema), nil)

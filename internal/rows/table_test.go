@@ -82,7 +82,7 @@ func TestWhatIsWrongWithATable(t *testing.T) {
 
 func TestOneParam(t *testing.T) {
 	const two = `{"name":"Lee; Ann"}` + "\n" + `{"name":"007"}`
-	expect(t, "a.csv", flowWants(t, "$store.name = $params.name", ""), []sample{
+	expect(t, "a.csv", flowWants(t, "store name $params.name", ""), []sample{
 		{"one column", "Name\nLee; Ann\n\n007", two},
 		{"with a title", "People, all\nName\nLee; Ann\n007", two},
 		{"a title that is the name", "Name\nAge,Name\n3,Lee; Ann\n4,007", two},

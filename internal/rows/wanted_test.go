@@ -6,26 +6,26 @@ import (
 )
 
 func TestColumnsOfAFlowWithoutASchema(t *testing.T) {
-	expect(t, "a.csv", flowWants(t, "$store.a = $params[\"first name\"]\nif $params.town != null { $store.b = $params.town }", ""), []sample{
+	expect(t, "a.csv", flowWants(t, "store a $params[\"first name\"]\nif $params.town != null { store b $params.town }", ""), []sample{
 		{"one that it asks about may be missing", "FirstName\nBo", `{"first name":"Bo"}`},
 		{"one that it just reads may not", "town\nRome", "a.csv, line 1: there is no column `first name`, only `town`"},
 	})
 	expect(t, "a.csv", flowWants(t, "if $params.town { terminate }", ""), []sample{
 		{"none is read", "city\nRome", "a.csv, line 1: there is no column `town`, only `city`…"},
 	})
-	expect(t, "a.csv", flowWants(t, "$store.all = $params\n$store.id = $params.invoiceId", ""), []sample{
+	expect(t, "a.csv", flowWants(t, "store all $params\nstore id $params.invoiceId", ""), []sample{
 		{"it takes them all", "Town,Invoice ID\nRome,007", `{"invoiceId":"007","Town":"Rome"}`},
 		{"twice", "a,a,invoiceId\n1,2,3", "a.csv, line 1: the columns `a` and `a` both give `a`…"},
 	})
-	expect(t, "a.csv", flowWants(t, "$store.all = $params", ""), []sample{
+	expect(t, "a.csv", flowWants(t, "store all $params", ""), []sample{
 		{"it names none", "People, all;\nname;sum\nBo;1,5\nAl;2,5", `{"name":"Bo","sum":"1,5"}` + "\n" + `{"name":"Al","sum":"2,5"}`},
 		{"an index", ",a,b\n0,x,y\n1,z,w", `{"a":"x","b":"y"}` + "\n" + `{"a":"z","b":"w"}`},
 		{"a repeated header", "a,b\nA,B", "a.csv, row 1 (line 2): this looks like a header…"},
 	})
-	expect(t, "a.csv", flowWants(t, "$store.a = $params.id\n$store.b = $params.ID", ""), []sample{
+	expect(t, "a.csv", flowWants(t, "store a $params.id\nstore b $params.ID", ""), []sample{
 		{"spelling decides between two alike", "ID,id\n1,2", `{"ID":"1","id":"2"}`},
 	})
-	expect(t, "a.csv", flowWants(t, "$store.a = $params.customer.name", ""), []sample{
+	expect(t, "a.csv", flowWants(t, "store a $params.customer.name", ""), []sample{
 		{"an object", "customer.name\nBo", "a.csv, line 1: there is no column `customer`, which must hold the whole object as JSON"},
 	})
 }
