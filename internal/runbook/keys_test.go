@@ -2,6 +2,7 @@ package runbook_test
 
 import (
 	"encoding/json"
+	"os"
 	"strings"
 	"testing"
 
@@ -95,4 +96,28 @@ func TestJSONSchemaAgreesWithTheChecker(t *testing.T) {
 	if valid < 300 {
 		t.Errorf("only %d variants are valid", valid)
 	}
+}
+
+func TestTheManualNamesEveryKeyAndValue(t *testing.T) {
+	manual, err := os.ReadFile("../../docs/runbooks.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	seen := map[*yamlkeys.Key]bool{nil: true}
+	var visit func(key *yamlkeys.Key)
+	visit = func(key *yamlkeys.Key) {
+		if seen[key] {
+			return
+		}
+		seen[key] = true
+		for _, word := range append([]string{key.Name}, key.Values...) {
+			if word != "" && !strings.Contains(string(manual), "`"+word+"`") {
+				t.Errorf("the manual lacks `%s`", word)
+			}
+		}
+		for _, inner := range append([]*yamlkeys.Key{key.Each}, key.Keys...) {
+			visit(inner)
+		}
+	}
+	visit(runbook.Keys())
 }

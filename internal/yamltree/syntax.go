@@ -16,7 +16,7 @@ import (
 
 const noBreakSpace = "\u00a0"
 
-var misplacedSpace = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^[ \t]*(?:-|[\w-]+:)? ?(\x{a0})`) })
+var misplacedSpace = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^[ \t]*(?:- +)*(?:-|[\w-]+:)? ?(\x{a0})`) })
 
 // pastedSpace finds a non-breaking space, as text copied from a web page has, where YAML needs a plain one.
 func pastedSpace(text string, from int) (Mistake, bool) {

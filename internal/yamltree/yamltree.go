@@ -147,7 +147,8 @@ func (b *builder) node(from *yaml.Node, depth int) *Node {
 		b.alias(n, from, depth)
 	case from.Kind == yaml.ScalarNode:
 		n.Span, n.Kind, n.Text = b.scalarSpan(from, start), scalarKind(from), from.Value
-		if from.Style == 0 && strings.Contains(n.Text, noBreakSpace) {
+		// After its key, a scalar is meant as text, whatever spaces it has.
+		if from.Style == 0 && strings.Contains(n.Text, noBreakSpace) && !strings.HasSuffix(strings.TrimRight(b.text[:n.Start], " "), ":") {
 			if mistake, found := pastedSpace(b.text[:n.End], n.Start); found {
 				b.refuse(mistake.Span, "%s", mistake.Message)
 			}

@@ -49,10 +49,10 @@ func TestComments(t *testing.T) {
 }
 
 func TestValues(t *testing.T) {
-	got := Parse("base: &b {x: 1, y: 2}\nm: {<<: *b, y: 3}\nl: [007, 1.50, 12345678901234567890, yes, true, ~, 2024-03-05, .inf, '1']\n---\n").Root.Value()
+	got := Parse("base: &b {x: 1, y: 2}\nm: {<<: *b, y: 3}\nl: [007, 1.50, 12345678901234567890, yes, true, ~, 2024-03-05, .inf, '1']\nt: Total:\u00a012\n---\n").Root.Value()
 	want := map[string]any{
 		"base": map[string]any{"x": 1.0, "y": 2.0}, "m": map[string]any{"x": 1.0, "y": 3.0},
-		"l": []any{"007", 1.5, "12345678901234567890", "yes", true, nil, "2024-03-05", ".inf", "1"},
+		"l": []any{"007", 1.5, "12345678901234567890", "yes", true, nil, "2024-03-05", ".inf", "1"}, "t": "Total:\u00a012",
 	}
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v", got)
@@ -77,6 +77,8 @@ func TestMistakes(t *testing.T) {
 	for _, c := range []struct{ text, at, says string }{
 		{"a:\n\tb: 1\n", "\t", "indented with a tab"},
 		{"a:\n  b: 1\n\tc: 2\n", "\t", "indented with a tab"},
+		{"a:\n  b:\u00a0c\n", "\u00a0", "non-breaking"},
+		{"- a:\u00a01\n  b: 2\n", "\u00a0", "non-breaking"},
 		{"-\ta: 1\n", "", "indented with a tab"},
 		{"a: \"\\ud83d\\ude00\"\n", "", "the character itself"},
 		{"a: &é 1\n", "", "in ASCII"},

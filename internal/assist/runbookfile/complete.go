@@ -44,6 +44,7 @@ func isInPath(r rune) bool { return r == '.' || runbook.IsNameRune(r) }
 
 // completeHole offers the variables after a `{{`, and closes the braces if the editor has not.
 func (f *File) completeHole(start, offset int) []assist.Completion {
+	//nolint:gocritic // what is typed may be the start of the one name with a dot
 	if typed := f.text[start:offset]; strings.Contains(typed, ".") && !strings.HasPrefix(runbook.Now, typed) {
 		return nil
 	}
