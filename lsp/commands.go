@@ -57,7 +57,7 @@ func (o order) cursor() int {
 // document returns a text that hasSteps, as the live features see it.
 func (snap *snapshot) document() live.Document {
 	if snap.kind == project.KindFlow {
-		return live.Flow(snap.text, live.ParamsFile(snap.path))
+		return live.Flow(snap.text, project.ParamsFileOf(snap.path))
 	}
 	return live.Runbook(snap.text)
 }

@@ -20,7 +20,6 @@ func ExampleServe() {
 
 	editor := jsonrpc2.NewConn(jsonrpc2.NewStream(editorEnd))
 	editor.Go(ctx, jsonrpc2.MethodNotFoundHandler)
-	defer editor.Close()
 	var answer map[string]any
 	if _, err := editor.Call(ctx, "initialize", map[string]any{"capabilities": map[string]any{}}, &answer); err != nil {
 		log.Fatal(err)
@@ -28,6 +27,7 @@ func ExampleServe() {
 	fmt.Println(answer["serverInfo"])
 	stop()
 	fmt.Println(<-ended)
+	_ = editor.Close()
 	// Output:
 	// map[name:flow-lsp version:1.0.0]
 	// <nil>

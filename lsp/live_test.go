@@ -137,12 +137,14 @@ func TestAKeptBrowserKeepsItsStorageAndItsSecrets(t *testing.T) {
 		"write.flow":      `flow { in shop { fill { role "textbox" "Token" } $secrets.token terminate(extract { css "#visits" }) } }`,
 		"read.flow":       `flow { in shop { assert extract { css "#token" } == "other" } }`,
 	})
-	e.answers = []any{"hunter2-hunter2", "hunter2-hunter2", "hunter2-hunter2", nil}
+	e.answers = []any{"hunter2-hunter2", "hunter2-hunter2", "hunter2-hunter2", "hunter2-hunter2", nil}
 	same(t, e.outcome("write.flow", object{"keepBrowser": true}), `"1"`)
 	same(t, e.asked, []string{`{"message":"The secret FLOW_TEST_UNSET_TOKEN","sensitive":true,"secret":"FLOW_TEST_UNSET_TOKEN"}`})
 	e.awaitMethod("flow-lsp/status", `{"browser":true,"tasks":[]}`)
 	e.awaitMethod("flow-lsp/step", `"range":{"start":{"line":0,"character":17}`)
 	e.awaitMethod("flow-lsp/step", `"range":null`)
+	same(t, e.outcome("write.flow", nil), `"1"`)
+	e.notify("workspace/didChangeConfiguration", object{"settings": object{"flow-lsp": object{"keepBrowser": true}}})
 	same(t, e.outcome("write.flow", nil), `"2"`)
 	if got := e.outcome("read.flow", nil); !strings.Contains(got, "***") || e.said("hunter2") {
 		t.Errorf("a secret of an earlier run was shown: %s", got)
@@ -172,6 +174,11 @@ func TestPartsOfAFileRunOnThePageAsItIs(t *testing.T) {
 	same(t, e.outcome("a.flow", object{"until": e.after("a.flow", "store cli")}), `{}`)
 	same(t, e.outcome("a.flow", object{"block": e.after("a.flow", "store cli")}), `{"clicks":"4"}`)
 	same(t, e.outcome("a.flow", object{"until": e.after("a.flow", "store vis")}), `{"clicks":"3"}`)
+	const visits = `return page.locator("#visits").innerText()`
+	person := e.seat.Take(t)
+	same(t, person(visits), `"1"`)
+	e.outcome("a.flow", object{"until": e.after("a.flow", "store vis"), "keepBrowser": true})
+	same(t, person(visits), `"2"`)
 	var lenses []struct{ Command struct{ Title string } }
 	e.call("textDocument/codeLens", e.about("a.flow"), &lenses)
 	same(t, fmt.Sprint(lenses), "[{{Run flow}} {{Run headed}} {{Close browser}} {{Run this block}} {{Run this block}}]")
@@ -318,6 +325,10 @@ func TestARunTeachesFixes(t *testing.T) {
 }`)
 	keep := object{"keepBrowser": true}
 	e.outcome("a.flow", keep)
+	blamesTheBrowser := func() bool { return strings.Contains(fmt.Sprint(e.pull("a.flow")), "signed in already") }
+	same(t, blamesTheBrowser(), false)
+	e.outcome("a.flow", keep)
+	same(t, blamesTheBrowser(), true)
 	same(t, e.fix("a.flow", `"Empty"`), []string{"Wrap in `when confirm accept`", "Wrap in `when confirm dismiss`"})
 	same(t, e.fix("a.flow", `Check-out`), []string{`Use { role "button" "Check out" }`})
 	same(t, len(e.fix("a.flow", `"Buy"`)), 2)

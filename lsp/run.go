@@ -16,6 +16,7 @@ import (
 
 	"github.com/flow-lsp/flow-lsp/exec"
 	"github.com/flow-lsp/flow-lsp/internal/control"
+	"github.com/flow-lsp/flow-lsp/internal/fault"
 	"github.com/flow-lsp/flow-lsp/internal/live"
 	"github.com/flow-lsp/flow-lsp/internal/project"
 	"github.com/flow-lsp/flow-lsp/internal/source"
@@ -44,6 +45,10 @@ func (s *server) run(request context.Context, o order, headed bool) (any, error)
 
 	recorder := newMarkRecorder(snap.text)
 	hooks.AskSecret, hooks.OnAdvice, hooks.OnDialog = s.askForSecret, recorder.noteAdvice, recorder.noteDialog
+	if o.Until != nil && !s.keepsBrowser(o) {
+		s.stage.CloseBrowser() // The steps that sign in would not find their form a second time.
+	}
+	isReused := t.hasStage && s.stage.IsOpen() && o.Block == nil
 	if t.hasStage {
 		hooks.Stage, headed = &s.stage, headed || s.stage.IsHeaded()
 	}
@@ -63,6 +68,9 @@ func (s *server) run(request context.Context, o order, headed bool) (any, error)
 	s.showStep(snap, source.Span{})
 	if absolutePaths(report); report.Error != nil {
 		report.Error.Hints = forEditor(report.Error.Hints)
+		if isReused && report.Error.Code == string(fault.Timeout) {
+			report.Error.Hints = append(report.Error.Hints, "the kept browser may have been signed in already; close it to start afresh")
+		}
 	}
 	left = recorder.finish(report, snap.path)
 	showOnce()
@@ -74,6 +82,14 @@ func (s *server) run(request context.Context, o order, headed bool) (any, error)
 func encodeReport(report *exec.Report) (any, error) {
 	encoded, err := json.Marshal(report)
 	return jsonrpc2.RawMessage(encoded), err
+}
+
+// keepsBrowser reports whether a run from the top is to have the cookies and storage of those before it.
+func (s *server) keepsBrowser(o order) bool {
+	if o.KeepBrowser != nil {
+		return *o.KeepBrowser
+	}
+	return s.settings.Load().keepBrowser
 }
 
 // showsPart reports whether a run of a part is made visible, since its page is there to be worked on.
@@ -88,7 +104,7 @@ func (s *server) planRun(o order, headed bool) (hooks control.Hooks, use stageUs
 	switch isPart := o.Block != nil || o.Until != nil; {
 	case isPart, o.KeepBrowser != nil && *o.KeepBrowser:
 		use = needsStage
-	case o.KeepBrowser == nil && (s.settings.Load().keepBrowser || s.stage.IsOpen()):
+	case s.keepsBrowser(o):
 		use = stageIfFree
 	}
 	if o.Block != nil {
@@ -120,7 +136,7 @@ func (s *server) runRequest(snap *snapshot, headed bool) exec.Request {
 func (s *server) completeParams(ctx context.Context, snap *snapshot, request *exec.Request) (err error) {
 	var file string
 	if snap.onDisk {
-		file = live.ParamsFile(snap.path)
+		file = project.ParamsFileOf(snap.path)
 	}
 	if s.client.answersInput {
 		request.ParamTexts, err = live.AskParams(ctx, snap.path, snap.text, snap.project(), file, s.askForParam)

@@ -18,7 +18,6 @@ import (
 	"github.com/flow-lsp/flow-lsp/internal/browser"
 	"github.com/flow-lsp/flow-lsp/internal/clock"
 	"github.com/flow-lsp/flow-lsp/internal/control"
-	"github.com/flow-lsp/flow-lsp/internal/live"
 	"github.com/flow-lsp/flow-lsp/internal/progress"
 	"github.com/flow-lsp/flow-lsp/internal/project"
 	"github.com/flow-lsp/flow-lsp/internal/value"
@@ -103,7 +102,7 @@ func (a launchArguments) request() (request exec.Request, err error) {
 	case paramsFile != "":
 		request.ParamsFile = a.path(paramsFile)
 	default:
-		request.ParamsFile = live.ParamsFile(request.Path)
+		request.ParamsFile = project.ParamsFileOf(request.Path)
 	}
 	if a.Now != "" {
 		if request.Now, err = clock.Parse(a.Now); err != nil {

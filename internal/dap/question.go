@@ -64,7 +64,7 @@ func (s *session) askThrough(request *exec.Request, hooks *control.Hooks) {
 // completeParams asks for the params that NAME.params.json lacks, if that is where they come from, and the editor can.
 func (s *session) completeParams(request *exec.Request) (err error) {
 	file := request.ParamsFile
-	if file != live.ParamsFile(request.Path) {
+	if file != project.ParamsFileOf(request.Path) {
 		return nil
 	}
 	if s.launch.AnswersInput {

@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -35,11 +34,6 @@ type Ask func(context.Context, Question) (*string, error)
 
 // ErrGaveUp means that a person was asked, and would rather not run.
 var ErrGaveUp = errors.New("no value was given")
-
-// ParamsFile returns where the params of a flow or a runbook are remembered.
-func ParamsFile(path string) string {
-	return strings.TrimSuffix(path, filepath.Ext(path)) + ".params.json"
-}
 
 // Remembered returns the params in a file: none if it is absent, and nil if it cannot be read, which a run will explain.
 func Remembered(file string) *value.Object {

@@ -47,7 +47,7 @@ func (v *Vault) Expand(key, text string) (string, error) {
 		case found != "":
 			return found
 		case !hasFallback:
-			failure = fault.New(fault.InvalidConfig, "`%s` in the configuration needs the variable %s, which is not set", key, name).
+			failure = fault.New(fault.InvalidConfig, "`%s` needs the variable %s, which is not set", key, name).
 				WithHint("%s", v.howToSet(name))
 		}
 		return fallback

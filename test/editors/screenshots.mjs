@@ -55,6 +55,18 @@ const scenes = {
     await window.page.locator(".debug-variables .monaco-list-row", { hasText: "$due" }).click();
     await window.evaluate(`extract_all { css "#items td:first-child" }`, "[");
   },
+
+  async trace(window) {
+    await window.page.setViewportSize({ width, height: 760 });
+    await window.open("invoices.flow", window.read("invoices.flow").replace("Download CSV", "Download PDF"));
+    await window.shows("invoices.flow", /Download PDF/);
+    await window.lens("Run flow").click();
+    await window.notification("invoices.flow failed").getByRole("button", { name: "Open Trace" }).click();
+    await window.webview().getByText("could not download").first().waitFor();
+    await window.command("View: Toggle Maximize Editor Group");
+    await window.webview().getByText("line 19", { exact: true }).waitFor();
+    await window.page.mouse.move(0, 0);
+  },
 };
 
 mkdirSync(images, { recursive: true });

@@ -131,13 +131,21 @@ export class Window {
     await fix.click();
   }
 
-  /** Types into the Debug Console, and waits for its answer. */
-  async evaluate(expression, answer) {
+  debugButton(title) {
+    return this.page.locator(".debug-toolbar").getByRole("button", { name: title });
+  }
+
+  async enterInConsole(text) {
     await this.command("Debug Console: Focus on Debug Console View");
     await this.page.locator(".repl-input-wrapper .monaco-editor.focused").waitFor();
-    await this.keyboard.insertText(expression);
+    await this.keyboard.insertText(text);
     await this.keyboard.press("Escape");
     await this.keyboard.press("Enter");
+  }
+
+  /** Types into the Debug Console, and waits for its answer. */
+  async evaluate(expression, answer) {
+    await this.enterInConsole(expression);
     await this.page.locator(".repl .evaluation-result", { hasText: answer }).waitFor();
   }
 

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { showNewFlow } from "./editors";
 import { notify } from "./notify";
 import { serverCommands } from "./protocol";
 import type { Runnables } from "./runnables";
@@ -33,7 +34,7 @@ export function registerCommands(server: Server, runs: Runs, runnables: Runnable
   const recordNewFlow = async () => {
     const file = mayRun() && (await newFlowFile());
     if (!file) return;
-    await vscode.window.showTextDocument(file, { preview: false, viewColumn: vscode.ViewColumn.One });
+    await showNewFlow(file);
     await runs.execute(record, [file.toString()]);
   };
 

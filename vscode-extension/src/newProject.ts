@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { showNewFlow } from "./editors";
 import { notify, sentence } from "./notify";
 import { runProgram } from "./program";
 import type { Server } from "./server";
@@ -18,10 +19,7 @@ export async function newProject(server: Server): Promise<void> {
     await vscode.commands.executeCommand("vscode.openFolder", folder);
     return;
   }
-  // Beside the walkthrough, which the user is still reading. Its tab has no input of a known kind.
-  const { activeTab } = vscode.window.tabGroups.activeTabGroup;
-  const viewColumn = activeTab && !activeTab.input ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active;
-  await vscode.window.showTextDocument(vscode.Uri.joinPath(folder, "hello.flow"), { preview: false, viewColumn });
+  await showNewFlow(vscode.Uri.joinPath(folder, "hello.flow"));
 }
 
 async function chooseFolder(): Promise<vscode.Uri | undefined> {

@@ -47,7 +47,7 @@ function look({ failure, client, status }: Server): Look {
   if (isDoing("record")) return ["$(record) Stop recording", "What you do in the browser becomes steps.", stop, "statusBarItem.errorBackground"];
   if (isDoing("pick")) return ["$(inspect) Stop picking", "Click an element in the browser.", stop, "statusBarItem.warningBackground"];
   if (isDoing("run")) return ["$(debug-stop) Stop run", "Ends the run.", stop];
-  if (status.browser) return ["$(browser) Flow: browser open", "The next run starts in this browser. Click to close it.", "flow-lsp.closeKeptBrowser"];
+  if (status.browser) return ["$(browser) Flow: browser open", "Selectors are looked up in this browser, and blocks run in it. Click to close it.", "flow-lsp.closeKeptBrowser"];
   if (!vscode.workspace.isTrusted) return ["$(shield) Flow", "Editing only: nothing runs in an untrusted workspace.", "workbench.trust.manage"];
   return ["$(check) Flow", `flow-lsp ${client.initializeResult?.serverInfo?.version ?? ""} is ready. Click for its commands.`, menuCommand];
 }

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { eventually } from "../waiting.mjs";
 import { billing, signIn, stoppedStep } from "./flows.mjs";
 
 const runbook = `variables:
@@ -35,6 +36,39 @@ export default function (suite) {
     assert.doesNotMatch(await page.locator("body").innerText(), /open-sesame/);
     await window.keyboard.press("F5");
     await window.notification("debugged.flow failed on line 8").getByRole("button", { name: "Open Trace" }).waitFor();
+  });
+
+  test("stops on a condition, steps in and out, pauses, and outlives an edit and a closed browser", async () => {
+    const { window, window: { page }, programs } = suite;
+    const loop = ["for $n in [1, 2, 3] {", "  if $n > 0 {", "    store seen $n", "    store again $n", "  }", "  store after $n", "}"];
+    await window.open("stepped.flow", billing(...loop, "while true {", `  wait visible { css "h1" }`, "}"));
+    const standsAt = (text) => window.highlights("stepped.flow", text, stoppedStep);
+    await window.goTo(4);
+    await window.command("Debug: Add Conditional Breakpoint...");
+    await page.locator(".breakpoint-widget .monaco-editor.focused").waitFor();
+    await window.keyboard.insertText("$n == 3");
+    await window.keyboard.press("Enter");
+    await page.locator(".codicon-debug-breakpoint-conditional").first().waitFor();
+    const site = await programs.pageOpenedBy(() => window.keyboard.press("F5"));
+    await standsAt("if $n");
+    await variable(/\$n\W+3/).waitFor();
+    await window.debugButton("Step Into").click();
+    await standsAt("store seen");
+    await window.debugButton("Step Out").click();
+    await standsAt("store after");
+
+    await window.enterInConsole(`fill { css "#email" } "pass {$n}"`);
+    await eventually(async () => assert.equal(await site.getByLabel("Email").inputValue(), "pass 3"));
+    await window.debugButton("Continue").click();
+    await window.debugButton("Pause").click();
+    await window.debugButton("Continue").waitFor();
+
+    await window.line("stepped.flow", "flow {").click();
+    await window.keyboard.insertText(" // edited");
+    await window.shows("stepped.flow", /edited/);
+    await site.close();
+    await window.notification(/stepped\.flow failed.*closed/).waitFor();
+    await page.locator(".debug-toolbar").waitFor({ state: "hidden" });
   });
 
   test("F5 debugs a runbook, and asks for its prompt", async () => {

@@ -38,7 +38,8 @@ export default function (suite) {
     await page.getByLabel("Password").pressSequentially("open-sesame-42");
     await page.getByRole("button").click();
     await page.getByRole("link", { name: "INV-1046" }).click();
-    await window.shows("recorded.flow", /\$secrets\.password[^]*"Sign in"[^]*INV-1046/);
+    await page.locator("#download").click();
+    await window.shows("recorded.flow", /\$secrets\.password[^]*"Sign in"[^]*INV-1046[^]*download \{/);
     await window.screenshot("recording");
     await page.close();
     await window.status("Stop recording").waitFor({ state: "hidden" });
@@ -70,13 +71,15 @@ export default function (suite) {
     await window.shows("misnamed.flow", /click \{ role "button" "Sign in" \}/);
   });
 
-  test("offers to answer a dialog that a step did not expect", async () => {
+  test("offers to answer a dialog that a step did not expect, and one of several matches", async () => {
     const { window } = suite;
     window.write("dialog/flow.config.yaml", "platforms:\n  billing:\n    url: ./page.html\n");
-    window.write("dialog/page.html", `<button onclick="confirm('Sure?')">Delete</button>`);
-    await window.open("dialog/delete.flow", billing(`click { text "Delete" }`));
+    window.write("dialog/page.html", `<button onclick="confirm('Sure?')">Delete</button><button>Save</button><button>Save all</button>`);
+    await window.open("dialog/delete.flow", billing(`click { text "Delete" }`, `click { text "Save" }`));
     await window.lens("Run flow").click();
     await window.notification("delete.flow").waitFor();
+    await window.quickFix(4, 15, "Save all");
+    await window.shows("delete.flow", /click \{ role "button" "Save all" \}/);
     await window.quickFix(3, 7, "when confirm dismiss");
     await window.shows("delete.flow", /when confirm dismiss \{\s+click \{ text "Delete" \}/);
   });

@@ -10,6 +10,17 @@ const colours = `flow {
 `;
 
 export default function (suite) {
+  test("says so when the browser is closed in the middle of a run", async () => {
+    const { window, programs } = suite;
+    await window.open("deserted.flow", billing("store before 1", endless));
+    const page = await programs.pageOpenedBy(() => window.lens("Run headed").click());
+    await window.highlights("deserted.flow", "#never", currentStep);
+    await page.close();
+    const { error, store } = await window.report("deserted.flow", "failed");
+    assert.deepEqual([error.code, store], ["browser-closed", { before: 1 }]);
+    await window.lens("Run flow").waitFor();
+  });
+
   test("comes back after the server crashes in the middle of a run", async () => {
     const { window, programs } = suite;
     await window.open("crash.flow", billing(endless));
