@@ -38,11 +38,7 @@ type faultyRun struct {
 func startRun(t *testing.T, shell, steps string) *faultyRun {
 	t.Helper()
 	t.Parallel()
-	temp, err := os.MkdirTemp("", "run") // t.TempDir is too long for the browser's socket
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { os.RemoveAll(temp) })
+	temp := shortTempDir(t)
 	r := &faultyRun{t: t, temp: temp, hanging: make(chan struct{})}
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		switch request.URL.Path {
@@ -75,6 +71,17 @@ func startRun(t *testing.T, shell, steps string) *faultyRun {
 	}
 	r.progress = bufio.NewScanner(stderr)
 	return r
+}
+
+// shortTempDir is for a browser, whose socket does not fit in t.TempDir.
+func shortTempDir(t *testing.T) string {
+	t.Helper()
+	temp, err := os.MkdirTemp("", "run")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { os.RemoveAll(temp) })
+	return temp
 }
 
 // refusingURL holds a port on which nothing listens.

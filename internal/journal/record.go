@@ -45,7 +45,8 @@ func marshal(v any) ([]byte, error) {
 // replay reads the file. A last line with no line break was cut short by a crash, and never counted.
 func (j *Journal) replay() error {
 	lines := bufio.NewReader(j.file)
-	if start, _ := lines.Peek(len(`{"journal":"`)); !bytes.HasPrefix([]byte(`{"journal":"`), start) {
+	const opening = `{"journal":"`
+	if start, _ := lines.Peek(len(opening)); string(start) != opening[:len(start)] {
 		return errors.New("it is some other kind of file")
 	}
 	for number := 1; ; number++ {

@@ -16,9 +16,9 @@ import (
 // Board shows a batch: a line for each file or failed row and, on a terminal, a bar. It is a batch.Watcher.
 type Board struct {
 	display
-	since                 time.Time
-	planned, done, failed int
-	running               []runningJob
+	since                         time.Time
+	planned, done, failed, cutOff int
+	running                       []runningJob
 	// warned has the warnings that were shown, since every row repeats those of the check.
 	warned map[exec.Place]bool
 }
@@ -87,12 +87,14 @@ func (b *Board) Ended(outcome batch.Outcome) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.running = slices.DeleteFunc(b.running, func(running runningJob) bool { return running.Job == outcome.Job })
-	if b.done++; outcome.Status == exec.Failed {
+	if b.done++; outcome.CutOff {
+		b.cutOff++
+	} else if outcome.Status == exec.Failed {
 		b.failed++
 	}
 	isRow := outcome.Row > 0
 	switch {
-	case isRow && outcome.Error != nil && b.failed <= maxFailuresInFull:
+	case isRow && outcome.Error != nil && !outcome.CutOff && b.failed <= maxFailuresInFull:
 		b.screen.print(b.line(outcome, "") + Failure(b.palette, &outcome.Report))
 	case outcome.Error != nil:
 		b.screen.print(b.line(outcome, outcome.Error.Code+": "+outcome.Error.Message))
@@ -133,6 +135,9 @@ func (b *Board) count() string {
 	parts := []string{fmt.Sprintf("%d/%d", b.done, b.planned)}
 	if b.failed > 0 {
 		parts = append(parts, fmt.Sprintf("%d failed", b.failed))
+	}
+	if b.cutOff > 0 {
+		parts = append(parts, fmt.Sprintf("%d cut off", b.cutOff))
 	}
 	// The first runs also pay for the browser's start.
 	if b.done > len(b.running)+1 {
