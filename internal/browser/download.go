@@ -43,8 +43,8 @@ func (b *Browser) downloadBegins(e cdpbrowser.EventDownloadWillBegin) {
 			f.dropRequest()
 			f.loading = false
 		}
-		if f == f.tab.main && f.tab.openedInVain() {
-			f.tab.close()
+		if t := f.tab; f == t.main && (t.openedInVain() || t.showsOwnPDF && t != t.page.tabs[0]) {
+			t.close()
 		}
 	}
 }

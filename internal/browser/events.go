@@ -139,8 +139,9 @@ func (t *tab) navigated(document *cdp.Frame) {
 		if t.unreachable != "" {
 			t.url = t.unreachable
 		}
-		if b := t.session.browser; b.isRemote() && t.page != nil && isPDF(document.MimeType) && strings.HasPrefix(t.url, "blob:") {
-			b.background(t.saveShownPDF)
+		t.showsOwnPDF = t.page != nil && isPDF(document.MimeType) && strings.HasPrefix(t.url, "blob:")
+		if t.showsOwnPDF {
+			t.session.browser.background(t.saveShownPDF)
 		}
 	}
 }

@@ -113,9 +113,11 @@ func TestSelect(t *testing.T) {
 	wantFault(t, v.Select(v.ctx, theLog, []string{"x"}, ample), fault.WrongElement, "not a <select>")
 }
 
-func TestUpload(t *testing.T) {
+func TestUpload(t *testing.T) { nearAndFar(t, uploads) }
+
+func uploads(t *testing.T, b *Browser) {
 	const input = `<input type="file" hidden onchange="Promise.all([...files].map(f => f.text())).then(log)"`
-	v := visitSite(t, routes{"/": `<p>a</p>` + input + `><iframe src="%OTHER%/frame"></iframe>`, "/frame": logged + `<label>Files` + input + ` multiple></label>`})
+	v := visitSiteIn(t, b, routes{"/": `<p>a</p>` + input + `><iframe src="%OTHER%/frame"></iframe>`, "/frame": logged + `<label>Files` + input + ` multiple></label>`})
 	var files []string
 	for _, name := range []string{"a", "b"} {
 		files = append(files, filepath.Join(v.out, name))

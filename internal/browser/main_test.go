@@ -42,6 +42,9 @@ func TestMain(m *testing.M) {
 		return
 	}
 	m.Run()
+	if farBrowser != nil {
+		farBrowser.Stop()
+	}
 }
 
 // routes maps a path to HTML, or to a handler. In HTML, %OTHER% is the same server as another site.
@@ -92,7 +95,11 @@ type visitor struct {
 
 func visit(t *testing.T, html string) *visitor { return visitSite(t, routes{"/": html}) }
 
-func visitSite(t *testing.T, pages routes) *visitor { return visitIn(t, shared, serve(t, pages), nil) }
+func visitSite(t *testing.T, pages routes) *visitor { return visitSiteIn(t, shared, pages) }
+
+func visitSiteIn(t *testing.T, b *Browser, pages routes) *visitor {
+	return visitIn(t, b, serve(t, pages), nil)
+}
 
 func visitIn(t *testing.T, b *Browser, s site, state *State) *visitor {
 	t.Helper()

@@ -42,7 +42,7 @@ func TestEveryNameFindsItsElementAlone(t *testing.T) {
 	masker.Add(secret)
 	v.session.Reconfigure(SessionOptions{Mask: masker.Mask})
 	read := func(query selector.Query, attribute string) (found []string) {
-		values, _ := v.Page.Read(v.ctx, query, ReadOptions{Attribute: attribute, All: true, Optional: true}, 0)
+		values, _ := v.Read(v.ctx, query, ReadOptions{Attribute: attribute, All: true, Optional: true}, 0)
 		for _, value := range values {
 			found = append(found, *value)
 		}

@@ -60,12 +60,9 @@ func (s *Session) discardDownloads(ctx context.Context, earlier int) {
 
 // saveShownPDF downloads a PDF that the page made itself, which no response header could keep from the viewer.
 func (t *tab) saveShownPDF() {
-	p, b := t.page, t.session.browser
 	ctx, cancel := context.WithTimeout(t.session.life, patience)
 	defer cancel()
-	earlier := locked(b, func() int { return len(t.session.downloads) })
-	if w, err := p.worldOf(ctx, t.main); err == nil {
+	if w, err := t.page.worldOf(ctx, t.main); err == nil {
 		w.begin("saveDocument")
-		_ = b.await(ctx, func() bool { return len(t.session.downloads) > earlier })
 	}
 }

@@ -33,6 +33,8 @@ type tab struct {
 	closed bool
 	// hollow is true for a tab of our own, to which every address is an empty page.
 	hollow bool
+	// showsOwnPDF is true while the viewer of a remote browser shows a PDF that the page made.
+	showsOwnPDF bool
 	// clicked is true once this document has had a click, which may open a tab much later.
 	clicked       bool
 	hasOpenDialog bool

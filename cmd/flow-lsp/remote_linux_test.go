@@ -1,0 +1,32 @@
+package main
+
+import (
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/flow-lsp/flow-lsp/internal/browser"
+	"github.com/flow-lsp/flow-lsp/internal/browser/fartest"
+)
+
+// The scripts find in $FAR the host of a browser that sees none of their files.
+func TestRemote(t *testing.T) {
+	path, err := browser.Find("")
+	if err != nil {
+		t.Fatal(err)
+	}
+	far, err := fartest.Start(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(far.Stop)
+	far.MustBeFar(t)
+	testscript.Run(t, testscript.Params{
+		Dir:  "testdata/remote",
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("FAR", far.Host)
+			return nil
+		},
+	})
+}
