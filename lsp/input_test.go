@@ -53,6 +53,7 @@ func TestAnyEditorCanConfirmAStep(t *testing.T) {
 	const step = "  - { description: Pay %d, requiresConfirmation: true, action: { type: memory } }\n"
 	text := "settings: { pauseBetweenSteps: 0 }\nsteps:\n" + fmt.Sprintf(step+step, 1, 2)
 	e := start(t, capable, map[string]string{"a.runbook.yaml": text})
+	e.answersItself.Store(true)
 	e.open("a.runbook.yaml", text)
 	run := e.beginRun("a.runbook.yaml")
 	e.send(object{"id": e.awaitMethod("window/showMessageRequest", "Pay 1").ID, "result": object{"title": "Approve"}})

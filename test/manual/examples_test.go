@@ -28,6 +28,7 @@ var (
 	wholeFlow        = regexp.MustCompile(`(?m)^flow \{`)
 	runbookKey       = regexp.MustCompile(`(?m)^(steps|variables|metadata|dataSource):`)
 	runbookStep      = regexp.MustCompile(`(?m)\A(#.*\n)*(- )?(ordinal|description|action):`)
+	otherProgramsKey = regexp.MustCompile(`(?m)^(apiVersion|strategy):`)
 	configurationKey = regexp.MustCompile(`(?m)^(platforms|llm|browser|rules|exclude):`)
 )
 
@@ -41,6 +42,7 @@ func exampleOf(b block) example {
 		e.file = "example.flow"
 	case b.language == "flow":
 		e.file, e.text, e.isPart = "example.flow", asFlow(b.text), true
+	case isYAML && otherProgramsKey.MatchString(b.text):
 	case isYAML && configurationKey.MatchString(b.text):
 		e.file = "flow.config.yaml"
 	case isYAML && runbookKey.MatchString(b.text):

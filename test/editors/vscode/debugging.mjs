@@ -41,7 +41,9 @@ export default function (suite) {
   test("stops on a condition, steps in and out, pauses, and outlives an edit and a closed browser", async () => {
     const { window, window: { page }, programs } = suite;
     const loop = ["for $n in [1, 2, 3] {", "  if $n > 0 {", "    store seen $n", "    store again $n", "  }", "  store after $n", "}"];
-    await window.open("stepped.flow", billing(...loop, "while true {", `  wait visible { css "h1" }`, "}"));
+    // A `while` ends after 100 passes, which could be before the click on Pause.
+    const endless = [`while true max 100 { while true max 100 { while true max 100 {`, `  wait visible { css "h1" }`, "} } }"];
+    await window.open("stepped.flow", billing(...loop, ...endless));
     const standsAt = (text) => window.highlights("stepped.flow", text, stoppedStep);
     await window.goTo(4);
     await window.command("Debug: Add Conditional Breakpoint...");
