@@ -1,12 +1,18 @@
 SHELL := bash
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
+# Most of a test run from empty caches is compiling. Debug tables, and frequent garbage collection in the tools, only add to that.
+test: export GOFLAGS := $(shell go env GOFLAGS 2>/dev/null) -gcflags=all=-dwarf=false
+test: export GOGC := 400
+
 INSTALL := scripts/install
+# golangci-lint does the vetting.
+GO_TEST := go test -vet=off -timeout 6m
 RACE_PACKAGES := ./lsp/... ./exec/...
 # `--version` names the commit, whatever GOFLAGS says, unless git cannot read this folder.
 STAMP = -buildvcs=$(shell git rev-parse HEAD >/dev/null 2>&1 && echo auto || echo false)
 
-.PHONY: build demo dist generate lint lint-go lint-js lint-grammar lint-workflows screenshots test test-go test-editors test-tools bench
+.PHONY: build compile-for-race demo dist generate lint lint-go lint-js lint-grammar lint-workflows screenshots test test-go test-editors test-tools bench
 
 # The binary, at bin/flow-lsp.
 build:
@@ -28,10 +34,15 @@ generate:
 	cd grammar && tree-sitter generate --abi 14 --js-runtime native
 	go generate ./...
 
-# Every linter and test. Downloads go on while Go compiles.
+# Every linter and test. Downloads go on while Go compiles, and it compiles more while the editors' tests wait.
 test:
 	@$(MAKE) --no-print-directory --jobs 3 dist test-tools
-	@$(MAKE) --no-print-directory --keep-going --assume-old dist lint test-go test-editors
+	@$(MAKE) --no-print-directory --keep-going lint
+	@$(MAKE) --no-print-directory --assume-old dist --jobs 2 test-editors compile-for-race
+	@$(MAKE) --no-print-directory test-go
+
+compile-for-race:
+	nice -n 19 go build -race $(RACE_PACKAGES)
 
 test-tools: node_modules/.package-lock.json
 	@$(INSTALL) chromium actionlint golangci-lint tree-sitter nvim code-server xvfb
@@ -58,8 +69,8 @@ lint-workflows:
 
 test-go: node_modules/.package-lock.json
 	@$(INSTALL) go chromium
-	go test $$(go list ./... | grep -vxF "$$(go list $(RACE_PACKAGES))")
-	go test -race $(RACE_PACKAGES)
+	$(GO_TEST) $$(go list ./... | grep -vxF "$$(go list $(RACE_PACKAGES))")
+	$(GO_TEST) -race $(RACE_PACKAGES)
 
 test-editors: dist
 	@$(INSTALL) chromium nvim code-server xvfb

@@ -60,6 +60,7 @@ const scenes = {
     await window.page.setViewportSize({ width, height: 760 });
     await window.open("invoices.flow", window.read("invoices.flow").replace("Download CSV", "Download PDF"));
     await window.shows("invoices.flow", /Download PDF/);
+    await window.goTo(1);
     await window.lens("Run flow").click();
     await window.notification("invoices.flow failed").getByRole("button", { name: "Open Trace" }).click();
     await window.webview().getByText("could not download").first().waitFor();
