@@ -8,8 +8,8 @@ import (
 	"github.com/flow-lsp/flow-lsp/internal/source"
 )
 
-// YAMLItem in a path stands for an item of a list.
-const YAMLItem = "-"
+// yamlItem in a path stands for an item of a list.
+const yamlItem = "-"
 
 // YAMLCursor is a place in YAML, worked out from the lines around it so that the text need not parse.
 type YAMLCursor struct {
@@ -75,7 +75,7 @@ func YAMLCursorAt(text string, offset int) YAMLCursor {
 // climb finds the path, and the siblings above, in the lines before start.
 func (at *YAMLCursor) climb(text string, start int, line yamlLine) {
 	indent, isOwnMapping, inList := line.indent, true, false
-	leaveItem := func(dash int) { at.Path, indent, isOwnMapping, inList = append(at.Path, YAMLItem), dash, false, true }
+	leaveItem := func(dash int) { at.Path, indent, isOwnMapping, inList = append(at.Path, yamlItem), dash, false, true }
 	if line.dash >= 0 {
 		leaveItem(line.dash)
 	}
@@ -146,7 +146,7 @@ func (at *YAMLCursor) enterBrackets(value string, cursor int) {
 		case c == '{' && (startsWord || strings.Contains(value[wordStart:i], "&")):
 			open = append(open, bracket{siblings: map[string]string{}})
 		case c == '[' && startsWord:
-			open = append(open, bracket{key: YAMLItem})
+			open = append(open, bracket{key: yamlItem})
 		case last < 0:
 			continue
 		case c == '}' || c == ']':

@@ -45,7 +45,7 @@ func describeKey(name string, key *yamlkeys.Key) string {
 func (at YAMLCursor) Key(root *yamlkeys.Key) *yamlkeys.Key {
 	key := root
 	for _, step := range at.Path {
-		if step == YAMLItem {
+		if step == yamlItem {
 			key = key.Each
 		} else {
 			key = key.Key(step)

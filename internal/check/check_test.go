@@ -16,7 +16,7 @@ func fixing(start, end int, text string, safe bool) finding.Finding {
 }
 
 func TestOnlySafeFixesThatDoNotCollideAreMadeAtOnce(t *testing.T) {
-	edits, fixed := SafeEdits("abcdef", []finding.Finding{
+	edits, fixed := safeEdits("abcdef", []finding.Finding{
 		fixing(0, 2, "X", true), fixing(1, 3, "overlaps", true), fixing(2, 3, "Y", true), fixing(4, 5, "unsafe", false),
 		fixing(6, 6, ")", true), fixing(6, 6, "same place", true),
 	})

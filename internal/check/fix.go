@@ -15,7 +15,7 @@ const maxFixPasses = 100
 func FixAll(file *project.File, check func(text string) *project.File) (*project.File, int) {
 	total := 0
 	for range maxFixPasses {
-		edits, fixed := SafeEdits(file.Text, file.Findings)
+		edits, fixed := safeEdits(file.Text, file.Findings)
 		if fixed == 0 {
 			break
 		}
@@ -28,9 +28,9 @@ func FixAll(file *project.File, check func(text string) *project.File) (*project
 	return file, total
 }
 
-// SafeEdits returns the edits of as many safe fixes as can be made at once, and the number of those fixes.
+// safeEdits returns the edits of as many safe fixes as can be made at once, and the number of those fixes.
 // A fix that overlaps an earlier one, or inserts at the same place, waits for the next pass.
-func SafeEdits(text string, findings []finding.Finding) (edits []source.Edit, fixed int) {
+func safeEdits(text string, findings []finding.Finding) (edits []source.Edit, fixed int) {
 	var taken []bool
 	for _, f := range findings {
 		i := slices.IndexFunc(f.Fixes, func(fix finding.Fix) bool { return fix.Safe && len(fix.Edits) > 0 })

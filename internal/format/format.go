@@ -13,13 +13,13 @@ import (
 
 const indentStep = "  "
 
-// ErrSyntax is why a file is left as it is.
-var ErrSyntax = errors.New("it has syntax errors")
+// errSyntax is why a file is left as it is.
+var errSyntax = errors.New("it has syntax errors")
 
 // Source returns the file's text, laid out. It keeps the file's kind of line break and its byte-order mark.
 func Source(file *ast.File) (string, error) {
 	if len(file.Mistakes) > 0 || len(file.Stmts) > 0 && file.Flow() == nil {
-		return "", ErrSyntax
+		return "", errSyntax
 	}
 	p := &printer{text: file.Text, lineBreak: source.LineBreak(file.Text), layouts: map[int]layout{}}
 	p.survey(file)

@@ -39,7 +39,7 @@ func TestStyle(t *testing.T) {
 
 func TestAFileWithAMistakeIsRefused(t *testing.T) {
 	for _, text := range []string{"flow { store a }", `flow { click "#a" }`, "store a 1"} {
-		if _, err := Source(grammar.Parse(text)); !errors.Is(err, ErrSyntax) {
+		if _, err := Source(grammar.Parse(text)); !errors.Is(err, errSyntax) {
 			t.Errorf("%s: %v", text, err)
 		}
 	}

@@ -18,15 +18,15 @@ import (
 	"github.com/flow-lsp/flow-lsp/internal/value"
 )
 
-// NoDisplay is the failure to show a browser on a machine that has no screen.
-const NoDisplay fault.Code = "no-display"
+// noDisplay is the failure to show a browser on a machine that has no screen.
+const noDisplay fault.Code = "no-display"
 
 // NeedDisplay returns an error unless a browser with a project's arguments can be shown.
 func NeedDisplay(around *project.Project) error {
 	if browser.CanShow(around.Config.Browser.Args) {
 		return nil
 	}
-	return fault.New(NoDisplay, "this needs a visible browser, and there is no display: neither DISPLAY nor WAYLAND_DISPLAY is set").
+	return fault.New(noDisplay, "this needs a visible browser, and there is no display: neither DISPLAY nor WAYLAND_DISPLAY is set").
 		WithHint("work on a desktop, or forward its display with `ssh -X`; a run without a visible browser works anywhere")
 }
 

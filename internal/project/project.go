@@ -72,12 +72,6 @@ type Loader struct {
 	folders, schemas sync.Map
 }
 
-// Reset forgets what was read.
-func (l *Loader) Reset() {
-	l.folders.Clear()
-	l.schemas.Clear()
-}
-
 // For returns the project of the flow or runbook at path, which need not exist. Only a flow has schemas.
 func (l *Loader) For(path string) *Project {
 	path = Absolute(path)

@@ -43,13 +43,6 @@ func TestLoaderFindsTheNearestAndReadsItOnce(t *testing.T) {
 	if p.Dir != Absolute("p") || p.Env.StoreSchema == nil || p.Env.ParamsSchema != nil || len(p.ParamsFile.Findings) != 1 || len(p.Files()) != 3 {
 		t.Errorf("got %+v", p)
 	}
-
-	files["p/flow.config.yaml"] = "settings: { at: edited }"
-	reads.Clear()
-	loader.Reset()
-	if got := loader.For("p/x.flow").Env.Settings["at"]; got != "edited" {
-		t.Errorf("after Reset: %v", got)
-	}
 }
 
 func TestWhatIsNotTextIsNamed(t *testing.T) {

@@ -14,8 +14,8 @@ import (
 // DefaultGroup asks for group 1 if the pattern has one, and otherwise for the whole match.
 const DefaultGroup = -1
 
-// PatternTimeLimit ends a search that backtracks without end.
-const PatternTimeLimit = time.Second
+// patternTimeLimit ends a search that backtracks without end.
+const patternTimeLimit = time.Second
 
 // Pattern is a JavaScript regular expression with no flags.
 type Pattern struct {
@@ -33,7 +33,7 @@ func CompilePattern(text string) (*Pattern, error) {
 	if err != nil {
 		return nil, &jspattern.Mistake{End: len(text), Message: "this pattern uses something that is not supported"}
 	}
-	compiled.MatchTimeout = PatternTimeLimit
+	compiled.MatchTimeout = patternTimeLimit
 	return &Pattern{compiled, groups}, nil
 }
 
@@ -65,7 +65,7 @@ func (p *Pattern) Find(text string, group int) (part string, found bool, err err
 	}
 	match, err := p.compiled.FindRunesMatch(input)
 	if err != nil { // the library's message quotes the whole text
-		return "", false, fmt.Errorf("the pattern was still searching after %s; a repeat inside a repeat, as in `(a+)+`, is the usual cause", PatternTimeLimit)
+		return "", false, fmt.Errorf("the pattern was still searching after %s; a repeat inside a repeat, as in `(a+)+`, is the usual cause", patternTimeLimit)
 	}
 	if match == nil {
 		return "", false, nil

@@ -17,17 +17,17 @@ func IsYAML(path string) bool {
 	return strings.EqualFold(extension, ".yaml") || strings.EqualFold(extension, ".yml")
 }
 
-// IsNamed reports whether a file's name makes it a runbook, whatever it holds.
-func IsNamed(path string) bool {
+// isNamed reports whether a file's name makes it a runbook, whatever it holds.
+func isNamed(path string) bool {
 	return IsYAML(path) && strings.EqualFold(filepath.Ext(strings.TrimSuffix(path, filepath.Ext(path))), ".runbook")
 }
 
 // Is reports whether a YAML file is a runbook, by its name or its steps. A broken one still is.
-func Is(path, text string) bool { return IsNamed(path) || Read(path, text) != nil }
+func Is(path, text string) bool { return isNamed(path) || Read(path, text) != nil }
 
 // Read is Parse for a file that may be other YAML, for which it returns nil.
 func Read(path, text string) *Runbook {
-	if IsNamed(path) {
+	if isNamed(path) {
 		return Parse(text)
 	}
 	has := func(word string) bool { return strings.Contains(text, word) }

@@ -34,7 +34,7 @@ func FillCSS(parts []Part) (string, error) {
 }
 
 // Spellings returns the forms that a hole's value can take in filled CSS and in Query.String,
-// so that a secret can be masked in them.
+// so that tests can hold the masking of secrets to each of them.
 func Spellings(value string) []string {
 	forms := []string{value, escapeString(value), escapeString(escapePattern(value)), escapeNameStart(value)}
 	for _, form := range forms {

@@ -84,7 +84,7 @@ func read(decoder *jsontext.Decoder) (Value, error) {
 	case '"':
 		return token.String(), nil
 	case '0':
-		return ParseNumber(token.String())
+		return parseNumber(token.String())
 	case '[':
 		return readList(decoder)
 	case '{':
@@ -93,8 +93,8 @@ func read(decoder *jsontext.Decoder) (Value, error) {
 	return nil, nil
 }
 
-// ParseNumber reads a well-formed number, and refuses an integer that a float would round.
-func ParseNumber(text string) (Value, error) {
+// parseNumber reads a well-formed number, and refuses an integer that a float would round.
+func parseNumber(text string) (Value, error) {
 	n, _ := strconv.ParseFloat(text, 64) // out of range, it is infinite
 	digits := strings.TrimPrefix(text, "-")
 	if math.Abs(n) > maxExact && isDigits(digits) && !isExact(strings.TrimLeft(digits, "0"), math.Abs(n)) {

@@ -21,7 +21,7 @@ func Typed(text string, types []string) (Value, error) {
 	case word == "null" && allows("null"):
 		return nil, nil
 	case isDecimal && allows("number", "integer"):
-		n, err := ParseNumber(strings.TrimSpace(word))
+		n, err := parseNumber(strings.TrimSpace(word))
 		if !allows("string") || err == nil && Text(n) == text {
 			return n, err
 		}

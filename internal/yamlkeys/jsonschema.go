@@ -49,7 +49,7 @@ func (w schemaWriter) describe(k *Key) object {
 	case Flag:
 		types = []string{"boolean"}
 	case Integer:
-		types, schema["minimum"], schema["maximum"] = []string{"integer"}, k.Min, MaxInteger
+		types, schema["minimum"], schema["maximum"] = []string{"integer"}, k.Min, maxInteger
 	case Number:
 		types = []string{"number"}
 	case Text:
