@@ -26,7 +26,8 @@ flow {
   in shop {
     store note extract { css "#note" }
     fill { css "#pw" } $secrets.password
-    store typed [extract { css "#done" }, extract { css "#pw" }]
+    wait element_contains { css "#done" } "done"
+    store typed extract { css "#pw" }
     $colour = infer "Which colour?" with ($page)
     assert $colour == "red"
   }
@@ -38,7 +39,7 @@ flow {
     store failure extract { css ".failure p" }
     store trouble extract_all { css ".note .text:not(.muted)" }
     store pictured visible { css "figure img" }
-    click { css "#step-5" }
+    click { css "#step-6" }
     store model extract { css ".note.model pre" }
     assert element_contains { css ".note.model" } "Task: Which colour?"
     click { css "#step-2" }
