@@ -116,11 +116,12 @@ func (r *Recorder) Finish(status, value string, took time.Duration) {
 	finished.lastInside = r.count
 }
 
-// Note adds to the innermost running step, or else to the last.
+// Note adds to the innermost running step, or else to the last. What a page says between two steps
+// goes to the first of them, which is its likely cause, and not to the block around both.
 func (r *Recorder) Note(note Note) {
 	to := &r.before
 	switch {
-	case len(r.running) > 0:
+	case len(r.running) > 0 && note.Kind != Console && note.Kind != Request:
 		to = r.running[len(r.running)-1]
 	case note.Kind == File:
 		return // It is the failure's picture, which the trace shows itself.

@@ -71,3 +71,15 @@ func TestEqualPicturesAreKeptOnceAndUncoveredOnesNever(t *testing.T) {
 		t.Errorf("got %q and %+v", d.Images, d.Steps)
 	}
 }
+
+func TestWhatAPageSaysBetweenStepsGoesToTheEarlier(t *testing.T) {
+	r := New()
+	r.Start(Step{Text: "while"})
+	r.Start(Step{Text: "click"})
+	r.Finish("passed", "", 0)
+	r.Note(Note{Kind: Request})
+	r.Note(Note{Kind: Model})
+	if loop, click := r.steps[0].Notes, r.steps[1].Notes; len(loop) != 1 || loop[0].Kind != Model || len(click) != 1 || click[0].Kind != Request {
+		t.Errorf("the loop has %v, and the click %v", loop, click)
+	}
+}
