@@ -1,6 +1,8 @@
 // Package arena allocates many small values from shared arrays, since a large flow is rebuilt on every keystroke.
 package arena
 
+import "slices"
+
 // Of hands out values. Its zero value is ready.
 type Of[T any] struct {
 	free []T
@@ -35,7 +37,13 @@ type Lists[T any] struct {
 func (l *Lists[T]) Begin() int { return len(l.pending) }
 
 // Add appends to the innermost list.
-func (l *Lists[T]) Add(item T) { l.pending = append(l.pending, item) }
+func (l *Lists[T]) Add(item T) {
+	if len(l.pending) == cap(l.pending) {
+		// append grows a long slice by a quarter, and so would copy each item five times.
+		l.pending = slices.Grow(l.pending, len(l.pending)+1)
+	}
+	l.pending = append(l.pending, item)
+}
 
 // End returns the innermost list, or nil if it is empty.
 func (l *Lists[T]) End(begin int) []T {
