@@ -54,6 +54,8 @@ type frame struct {
 	// own is the frame's target while it has a process of its own. Otherwise it lives in its parent's, host.
 	own  *devtools.Target
 	host devtools.Target
+	// resumed is the reply to the last command that sets own up.
+	resumed devtools.Reply[cdp.Empty]
 	// documents counts how many it has had, and world belongs to the latest.
 	documents int
 	world     *world
@@ -102,12 +104,12 @@ func (b *Browser) attach(from, attached devtools.Target, info *target.Info) {
 		f.tab.session.adapt(attached)
 		f.tab.session.askForTrouble(attached)
 	}
-	devtools.Send(attached, runtime.RunIfWaitingForDebugger, cdp.Empty{})
+	resumed := devtools.Send(attached, runtime.RunIfWaitingForDebugger, cdp.Empty{})
 	if f == nil {
 		devtools.Send(from, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: attached.Session})
 		return
 	}
-	f.own = &attached
+	f.own, f.resumed = &attached, resumed
 	b.attached[attached.Session] = f
 }
 
@@ -218,7 +220,12 @@ func (s *Session) openTab(ctx context.Context) (*tab, error) {
 	}); err != nil {
 		return nil, err
 	}
-	return main.tab, main.tab.ready(ctx)
+	if err := main.tab.ready(ctx); err != nil {
+		return nil, err
+	}
+	// A command that is unanswered when the tab moves to another process reaches that one after the page's first script.
+	_, err = main.resumed.Wait(ctx)
+	return main.tab, err
 }
 
 // openBlank returns a page for our own use.
